@@ -1,0 +1,18 @@
+"""Representations: the ways to turn text into terms."""
+
+from torchtext_som.terms.base import Representation
+from torchtext_som.terms.counts import Counts, count_ids, count_words
+from torchtext_som.terms.ngrams import CharNgrams
+from torchtext_som.terms.tokens import Tokens, tokenize
+from torchtext_som.terms.words import Words
+
+__all__ = [
+    "CharNgrams",
+    "Counts",
+    "Representation",
+    "Tokens",
+    "Words",
+    "count_ids",
+    "count_words",
+    "tokenize",
+]

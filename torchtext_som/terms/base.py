@@ -1,0 +1,26 @@
+"""What every representation provides."""
+
+from collections.abc import Iterable
+
+from torchtext_som.params import Configurable
+from torchtext_som.terms.counts import Counts
+from torchtext_som.terms.tokens import Tokens, tokenize
+
+
+class Representation(Configurable):
+    """Turns text into term counts. It learns nothing, so counts can be cached and split freely."""
+
+    def __call__(self, texts: Iterable[str]) -> Counts:
+        self.check_options()
+        return self.count(tokenize(texts))
+
+    def count(self, tokens: Tokens) -> Counts:
+        raise NotImplementedError
+
+    def resources(self) -> dict[str, str]:
+        """Name and version of each lexicon that decides the terms; a saved model checks them."""
+        return {}
+
+    def portable_params(self) -> dict[str, object]:
+        """The options with any file replaced by its content: what gets saved, and keys the cache."""
+        return self.get_params(deep=False)

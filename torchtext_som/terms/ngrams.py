@@ -1,0 +1,115 @@
+"""Character n-grams that slide across word boundaries, counted as integer keys."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from torchtext_som.options import Rule, Rules, whole
+from torchtext_som.terms.arrays import as_arrow, as_numpy, code_points, offsets_of
+from torchtext_som.terms.base import Representation
+from torchtext_som.terms.counts import CHUNK, Counts, Part, stack, tally
+from torchtext_som.terms.tokens import Tokens
+from torchtext_som.threads import spans, thread_map
+
+_N = whole(1, 16)
+_RANGE = Rule(
+    "a range such as [2,5]",
+    lambda v: (
+        isinstance(v, list | tuple) and len(v) == 2 and all(map(_N.accepts, v)) and v[0] <= v[1]
+    ),
+)
+
+
+class CharNgrams(Representation):
+    """Every run of `n` characters (one number, or a range) in the words joined by `_`."""
+
+    rules: ClassVar[Rules] = {"n": _N | _RANGE}
+
+    def __init__(self, n: int | Sequence[int] = 4) -> None:
+        self.n = n
+
+    def count(self, tokens: Tokens) -> Counts:
+        low, high = self.n if isinstance(self.n, Sequence) else (self.n, self.n)
+        spelling = _Spelling(tokens.words)
+
+        def counted(span: tuple[int, int]) -> tuple[Part, np.ndarray]:
+            offsets = tokens.documents[span[0] : span[1] + 1]
+            letters, starts = spelling.spell(tokens.ids[offsets[0] : offsets[-1]])
+            return _count(letters, starts[offsets - offsets[0]], low, high)
+
+        size = CHUNK // (3 * (high - low + 1))
+        parts, keys = zip(*thread_map(counted, spans(tokens.documents, size)), strict=True)
+        distinct, places = _sorted_keys(np.concatenate(keys))
+        starts = offsets_of(np.array([len(part) for part in keys]))
+        for (_, columns, _), start in zip(parts, starts, strict=False):
+            columns[:] = places[start:].take(columns)
+        return Counts(stack(parts, len(distinct)), spelling.read(distinct, high))
+
+
+class _Spelling:
+    """Words as runs of small big-endian integers, whose bytes sort as the letters do."""
+
+    def __init__(self, words: list[str]) -> None:
+        codes = code_points("".join(word + "_" for word in words))
+        occurs = np.bincount(codes, minlength=1) > 0
+        occurs[0] = True  # rank 0 pads the shorter n-grams of a range
+        self.alphabet = np.flatnonzero(occurs).astype(np.uint32)
+        self.dtype = np.min_scalar_type(len(self.alphabet)).newbyteorder(">")
+        letters = (np.cumsum(occurs) - 1).astype(self.dtype).take(codes)
+        ends = np.concatenate([[0], np.flatnonzero(codes == ord("_")) + 1]) * self.dtype.itemsize
+        buffers = [None, pa.py_buffer(ends), pa.py_buffer(letters.tobytes())]
+        self.words = pa.Array.from_buffers(pa.large_binary(), len(words), buffers)
+
+    def spell(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The letters of these words in a row, and the offset of each word."""
+        _, offsets, data = self.words.take(as_arrow(ids)).buffers()
+        starts = np.frombuffer(offsets, np.int64, len(ids) + 1) // self.dtype.itemsize
+        return np.frombuffer(data, self.dtype, starts[-1]), starts
+
+    def read(self, keys: np.ndarray, n: int) -> list[str]:
+        letters = keys.astype(keys.dtype.newbyteorder(">")).view(self.dtype)
+        letters = letters.reshape(-1, keys.itemsize // self.dtype.itemsize)[:, :n]
+        return self.alphabet.take(letters).view(f"U{n}").ravel().tolist()
+
+
+def _count(
+    letters: np.ndarray, documents: np.ndarray, low: int, high: int
+) -> tuple[Part, np.ndarray]:
+    """The counts of one chunk of documents, and the sorted keys that its columns stand for."""
+    sizes = range(low, high + 1)
+    keys = np.stack([_windows(letters, n, high) for n in sizes], axis=1)
+    # A window must end before its document's last character, a trailing blank. The others get
+    # the key zero, which no n-gram has, and which sorts first.
+    for column, n in enumerate(sizes):
+        tails = documents[1:, None] - np.arange(1, n + 1)
+        keys[tails[tails >= documents[:-1, None]], column] = np.zeros((), keys.dtype)
+    distinct, places = _sorted_keys(keys.ravel())
+    return tally(places - 1, np.diff(documents) * len(sizes), len(distinct)), distinct[1:]
+
+
+def _windows(letters: np.ndarray, n: int, longest: int) -> np.ndarray:
+    """The n letters from each position on, zero-padded: integers if they fit, else bytes."""
+    step, width = letters.itemsize, max(8, longest * letters.itemsize)
+    data = letters.tobytes() + bytes(width)
+    if width > 8:
+        return np.ndarray(len(letters), f"S{n * step}", data, strides=step).astype(f"S{width}")
+    mask = np.uint64((256 ** (n * step) - 1) << 8 * (8 - n * step))
+    return np.ndarray(len(letters), ">u8", data, strides=step) & mask
+
+
+def _sorted_keys(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`np.unique` with the inverse, by hashing, which is several times faster than its sort."""
+    kind = pa.uint64() if keys.dtype == np.uint64 else pa.binary(keys.itemsize)
+    encoded = pc.dictionary_encode(
+        pa.Array.from_buffers(kind, len(keys), [None, pa.py_buffer(keys)])
+    )
+    distinct = np.frombuffer(
+        encoded.dictionary.buffers()[1] or b"", keys.dtype, len(encoded.dictionary)
+    )
+    order = np.argsort(distinct)
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order), dtype=np.int32)
+    return distinct[order], ranks.take(as_numpy(encoded.indices))
