@@ -1,0 +1,1 @@
+"""Arabic morphology: stemmers, and an analyser that chooses roots in context."""
