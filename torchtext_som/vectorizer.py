@@ -28,6 +28,7 @@ class Vectorizer(Estimator):
     `min_df` and `max_df` bound a term's document frequency: a number of documents as an int, a
     share as a float. `max_features` keeps the terms in the most documents; ties break by term.
     Every method takes texts, or the `Counts` that the representation made of them.
+    Embeddings are neither selected nor weighed, and stay a dense array.
     """
 
     rules: ClassVar[Rules] = {
@@ -103,6 +104,9 @@ class Vectorizer(Estimator):
         self.check_options()
         scheme = SCHEMES[self.weighting]
         counts = self.count(texts)
+        if isinstance(counts.matrix, np.ndarray):
+            self.load_state_dict({"terms": counts.terms, "weights": np.ones(len(counts.terms))})
+            return counts, np.arange(len(counts.terms))
         terms, places, documents, sums = _term_sums(counts, scheme.needs_totals)
         kept = self._choose(sums[0], documents)
         weights = scheme.term(TermStatistics(documents, *sums[:, kept]))
@@ -142,6 +146,8 @@ class Vectorizer(Estimator):
         self, counts: Counts, columns: np.ndarray, weighted: bool = True
     ) -> sparse.csr_matrix:
         matrix, scheme = counts.matrix, SCHEMES[self.weighting]
+        if isinstance(matrix, np.ndarray):
+            return matrix
         if weighted:  # a term of weight 0 is not stored, so that a row of them counts as empty
             columns = np.where(self.weights_.take(columns) > 0, columns, np.int32(-1))
 

@@ -1,6 +1,7 @@
 """What every representation provides."""
 
 from collections.abc import Iterable
+from typing import ClassVar
 
 from torchtext_som.params import Configurable
 from torchtext_som.terms.counts import Counts
@@ -9,6 +10,9 @@ from torchtext_som.terms.tokens import Tokens, tokenize
 
 class Representation(Configurable):
     """Turns text into term counts. It learns nothing, so counts can be cached and split freely."""
+
+    # Whether it reads the raw text, and so has no `count` to apply to tokens.
+    needs_text: ClassVar[bool] = False
 
     def __call__(self, texts: Iterable[str]) -> Counts:
         self.check_options()

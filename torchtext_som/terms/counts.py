@@ -1,6 +1,6 @@
 """Documents × terms counts, and the ways to build them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +21,7 @@ Part = tuple[np.ndarray, np.ndarray, np.ndarray]
 class Counts:
     """Terms and each row's columns are sorted, so that a row does not depend on its batch."""
 
-    matrix: sparse.csr_matrix  # float32
+    matrix: sparse.csr_matrix  # float32; for embeddings, a dense ndarray
     terms: list[str]
 
     def __len__(self) -> int:
@@ -95,6 +95,6 @@ def tally(columns: np.ndarray, lengths: np.ndarray, width: int) -> Part:
     )
 
 
-def stack(parts: Sequence[Part], width: int) -> sparse.csr_matrix:
+def stack(parts: Iterable[Part], width: int) -> sparse.csr_matrix:
     values, columns, lengths = (np.concatenate(column) for column in zip(*parts, strict=True))
     return sparse.csr_matrix((values, columns, offsets_of(lengths)), (len(lengths), width))

@@ -49,7 +49,7 @@ class Tokens:
 
 def tokenize(texts: Iterable[str]) -> Tokens:
     """Split texts into words: runs of letters, marks and digits, or single Han characters."""
-    batches = list(thread_map(_rough_pieces, _batches(texts)))
+    batches = list(thread_map(_rough_pieces, text_batches(texts)))
     pieces = pa.concat_arrays([encoded.dictionary for encoded, _ in batches]).dictionary_encode()
     words, piece_words, piece_ends_sentence = _split(pieces.dictionary)
     piece_ids = np.split(
@@ -77,8 +77,8 @@ def tokenize(texts: Iterable[str]) -> Tokens:
     )
 
 
-def _batches(texts: Iterable[Any]) -> Iterator[list[str]]:
-    """One or more batches of similar length."""
+def text_batches(texts: Iterable[Any]) -> Iterator[list[str]]:
+    """The texts, checked to be strings, in one or more batches of similar length."""
     if isinstance(texts, str | bytes) or hasattr(texts, "columns"):
         raise UserError(f"expected a list or a column of texts, not one {type(texts).__name__}")
     stream = iter(texts)

@@ -1,0 +1,37 @@
+"""Snowball stems."""
+
+from importlib.metadata import version
+from typing import ClassVar
+
+import numpy as np
+
+from torchtext_som.options import Rule, Rules
+from torchtext_som.terms.counts import Counts
+from torchtext_som.terms.stopwords import SNOWBALL_LANGUAGES
+from torchtext_som.terms.tokens import Tokens
+from torchtext_som.terms.words import Words
+
+STEMMER_LANGUAGE = Rule(
+    f"one that has a Snowball stemmer ({', '.join(SNOWBALL_LANGUAGES)})",
+    lambda v: v in SNOWBALL_LANGUAGES,
+)
+
+
+class Stems(Words):
+    """The words that `Words` keeps, reduced by NLTK's Snowball stemmer for `language`."""
+
+    rules: ClassVar[Rules] = {**Words.rules, "language": STEMMER_LANGUAGE}
+
+    def count(self, tokens: Tokens) -> Counts:
+        words = self.content_words(tokens)
+        return words.regroup(np.arange(len(words.terms)), snowball(words.terms, self.language))
+
+    def resources(self) -> dict[str, str]:
+        return {"nltk": version("nltk")}
+
+
+def snowball(words: list[str], language: str) -> list[str]:
+    from nltk.stem.snowball import SnowballStemmer
+
+    # A new stemmer for each word, because the Arabic one carries flags over from the word before.
+    return [SnowballStemmer(language).stem(word) or word for word in words]
