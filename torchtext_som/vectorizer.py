@@ -14,7 +14,7 @@ from torchtext_som.errors import NotFittedError, UserError
 from torchtext_som.options import NONE, SHARE, Rules, one_of, whole
 from torchtext_som.params import Estimator
 from torchtext_som.terms import Counts, Representation, Words
-from torchtext_som.terms.arrays import offsets_of, sorted_dictionary, string_array
+from torchtext_som.terms.arrays import offsets_of, sorted_dictionary, steps, string_array
 from torchtext_som.terms.counts import CHUNK, Part, stack
 from torchtext_som.threads import spans, thread_map
 from torchtext_som.weighting import SCHEMES, TermStatistics
@@ -155,14 +155,15 @@ class Vectorizer(Estimator):
             offsets = matrix.indptr[span[0] : span[1] + 1]
             entries = slice(offsets[0], offsets[-1])
             found = columns.take(matrix.indices[entries])
-            kept = np.flatnonzero(found >= 0)
-            lengths = np.diff(np.searchsorted(kept, offsets - offsets[0]))
+            kept = (found >= 0).nonzero()[0]
+            lengths = steps(kept.searchsorted(offsets - offsets[0]))
             found, values = found.take(kept), matrix.data[entries].take(kept)
             if weighted:
                 values = scheme.apply(values, self.weights_.take(found), lengths)
             return values, found, lengths
 
-        return stack(list(thread_map(weighed, spans(matrix.indptr, CHUNK))), len(self.terms_))
+        parts = thread_map(weighed, spans(matrix.indptr, CHUNK))
+        return stack(parts, len(self.terms_), matrix.nnz)
 
 
 def _term_sums(counts: Counts, totals: bool) -> tuple[list[str], Any, int, np.ndarray]:

@@ -2,11 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
 
-from torchtext_som.terms.arrays import offsets_of, sorted_dictionary, string_array
+from torchtext_som.terms.arrays import (
+    concatenate,
+    offsets_of,
+    sorted_dictionary,
+    steps,
+    string_array,
+)
 from torchtext_som.terms.tokens import Tokens
 from torchtext_som.threads import spans, thread_map
 
@@ -45,10 +52,10 @@ class Counts:
         def regrouped(span: tuple[int, int]) -> Part:
             block = self.matrix[slice(*span)] @ mapping
             block.sort_indices()
-            return block.data, block.indices, np.diff(block.indptr)
+            return block.data, block.indices, steps(block.indptr)
 
         parts = thread_map(regrouped, spans(self.matrix.indptr, CHUNK))
-        return Counts(stack(list(parts), len(terms)), terms)
+        return Counts(stack(parts, len(terms), self.matrix.nnz), terms)
 
 
 def count_words(tokens: Tokens, keep: np.ndarray | None = None) -> Counts:
@@ -56,23 +63,21 @@ def count_words(tokens: Tokens, keep: np.ndarray | None = None) -> Counts:
     if keep is None:
         return count_ids(tokens.ids, tokens.documents, tokens.words)
     columns = np.where(keep, np.cumsum(keep, dtype=np.int32) - 1, np.int32(-1))
-    terms = [tokens.words[i] for i in np.flatnonzero(keep).tolist()]
+    terms = list(compress(tokens.words, keep.tolist()))
     return count_ids(tokens.ids, tokens.documents, terms, columns)
 
 
 def count_ids(
     ids: np.ndarray, documents: np.ndarray, terms: list[str], columns: np.ndarray | None = None
 ) -> Counts:
-    """Count indices into `terms` by document, after mapping them through `columns`; -1 is skipped."""
+    """Count indices into `terms` by document, after mapping through `columns`; -1 is skipped."""
 
     def counted(span: tuple[int, int]) -> Part:
         offsets = documents[span[0] : span[1] + 1]
         chunk = ids[offsets[0] : offsets[-1]]
-        return tally(
-            chunk if columns is None else columns.take(chunk), np.diff(offsets), len(terms)
-        )
+        return tally(chunk if columns is None else columns.take(chunk), steps(offsets), len(terms))
 
-    return Counts(stack(list(thread_map(counted, spans(documents, CHUNK))), len(terms)), terms)
+    return Counts(stack(thread_map(counted, spans(documents, CHUNK)), len(terms), len(ids)), terms)
 
 
 def tally(columns: np.ndarray, lengths: np.ndarray, width: int) -> Part:
@@ -80,21 +85,22 @@ def tally(columns: np.ndarray, lengths: np.ndarray, width: int) -> Part:
     bits = width.bit_length()
     dtype = np.int32 if (len(lengths) + 1) << bits < 2**31 else np.int64
     row_keys = np.arange(len(lengths) + 1, dtype=dtype) << bits
-    keys = np.repeat(row_keys[:-1], lengths)
+    keys = row_keys[:-1].repeat(lengths)
     keys |= columns  # -1 stays -1, and sorts to the front
     keys.sort()
-    keys = keys[np.searchsorted(keys, dtype(0)) :]
+    keys = keys[keys.searchsorted(dtype(0)) :]
     is_edge = np.ones(len(keys) + 1, bool)
     np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
-    edges = np.flatnonzero(is_edge)
+    edges = is_edge.nonzero()[0]
     keys = keys.take(edges[:-1])
     return (
-        np.diff(edges).astype(np.float32),
+        steps(edges).astype(np.float32),
         (keys & ((1 << bits) - 1)).astype(np.int32, copy=False),
-        np.diff(np.searchsorted(keys, row_keys)),
+        steps(keys.searchsorted(row_keys)),
     )
 
 
-def stack(parts: Iterable[Part], width: int) -> sparse.csr_matrix:
-    values, columns, lengths = (np.concatenate(column) for column in zip(*parts, strict=True))
+def stack(parts: Iterable[Part], width: int, entries: int = 0) -> sparse.csr_matrix:
+    """The parts as one matrix. A bound on its `entries` saves copying as it grows."""
+    values, columns, lengths = concatenate(parts, (entries, entries, 0))
     return sparse.csr_matrix((values, columns, offsets_of(lengths)), (len(lengths), width))

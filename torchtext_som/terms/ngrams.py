@@ -46,14 +46,17 @@ class CharNgrams(Representation):
         starts = offsets_of(np.array([len(part) for part in keys]))
         for (_, columns, _), start in zip(parts, starts, strict=False):
             columns[:] = places[start:].take(columns)
-        return Counts(stack(parts, len(distinct)), spelling.read(distinct, high))
+        return Counts(
+            stack(parts, len(distinct), sum(len(part[0]) for part in parts)),
+            spelling.read(distinct, high),
+        )
 
 
 class _Spelling:
     """Words as runs of small big-endian integers, whose bytes sort as the letters do."""
 
     def __init__(self, words: list[str]) -> None:
-        codes = code_points("".join(word + "_" for word in words))
+        codes = code_points("_".join([*words, ""]))
         occurs = np.bincount(codes, minlength=1) > 0
         occurs[0] = True  # rank 0 pads the shorter n-grams of a range
         self.alphabet = np.flatnonzero(occurs).astype(np.uint32)

@@ -1,7 +1,7 @@
 """Text -> word ids.
 
-Texts are first cut into rough pieces at ASCII spaces and punctuation, which takes two Arrow
-kernels. The Unicode-aware cleaning and splitting then runs once for each distinct piece.
+Texts are first cut into rough pieces at ASCII spaces and punctuation, which takes a few array
+operations. The Unicode-aware cleaning and splitting then runs once for each distinct piece.
 """
 
 import string
@@ -20,18 +20,25 @@ from torchtext_som.errors import UserError
 from torchtext_som.terms.arrays import (
     as_arrow,
     as_numpy,
-    code_points,
+    concatenate,
+    lengths_of,
     offsets_of,
     sorted_dictionary,
+    steps,
     string_array,
+    utf8,
 )
 from torchtext_som.threads import spans, thread_map
 
 _BATCH_TEXTS = 16_384
 _BATCH_CHARACTERS = 1 << 21
 _SENTENCE_ENDS = ".!?؟۔।。"
-_KEPT = (string.ascii_letters + string.digits + ".!?").encode()
-_ROUGH_CUT = bytes(byte if byte > 127 or byte in _KEPT else 32 for byte in range(256)).lower()
+# Most pieces hold only characters that need no cleaning: plain Latin, Cyrillic or Arabic letters.
+_NEEDS_CLEANING = pc.MatchSubstringOptions("[^.0-9a-zß-öø-ÿа-яء-غف-ي]")
+_KEPT = dict(zip(b"!?", b"..", strict=True)) | {
+    byte: byte for byte in (*range(128, 256), *f".{string.ascii_letters}{string.digits}".encode())
+}
+_ROUGH_CUT = bytes(_KEPT.get(byte, ord(" ")) for byte in range(256)).lower()
 
 
 @dataclass(frozen=True)
@@ -49,32 +56,28 @@ class Tokens:
 
 def tokenize(texts: Iterable[str]) -> Tokens:
     """Split texts into words: runs of letters, marks and digits, or single Han characters."""
-    batches = list(thread_map(_rough_pieces, text_batches(texts)))
-    pieces = pa.concat_arrays([encoded.dictionary for encoded, _ in batches]).dictionary_encode()
-    words, piece_words, piece_ends_sentence = _split(pieces.dictionary)
-    piece_ids = np.split(
-        as_numpy(pieces.indices), np.cumsum([len(encoded.dictionary) for encoded, _ in batches])
+    distinct, places, offsets = map(
+        list, zip(*thread_map(_rough_pieces, text_batches(texts)), strict=True)
     )
+    firsts = offsets_of(lengths_of(distinct))
+    pieces = pa.chunked_array(distinct).dictionary_encode().combine_chunks()
+    del distinct
+    words, piece_words, piece_ends_sentence = _split(pieces.dictionary)
 
     def expand(batch: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        encoded, documents = batches[batch]
-        batches[batch] = None  # type: ignore[call-overload]  # frees it while the rest expand
-        found = piece_ids[batch].take(as_numpy(encoded.indices))
+        found = as_numpy(pieces.indices)[firsts[batch] :].take(places[batch])
+        places[batch] = None  # frees it while the rest expand
         lists = piece_words.take(as_arrow(found))
         starts = as_numpy(lists.offsets)
+        documents = starts[offsets[batch]]
         is_boundary = np.zeros(starts[-1] + 1, bool)
         is_boundary[starts[1:][piece_ends_sentence.take(found)]] = True
-        is_boundary[starts[documents]] = True
-        sentences = np.flatnonzero(is_boundary)
-        return as_numpy(lists.values), np.diff(starts[documents]), np.diff(sentences)
+        is_boundary[documents] = True
+        return as_numpy(lists.values), steps(documents), steps(is_boundary.nonzero()[0])
 
-    ids, documents, sentences = zip(*thread_map(expand, range(len(batches))), strict=True)
-    return Tokens(
-        words,
-        np.concatenate(ids),
-        offsets_of(np.concatenate(documents)),
-        offsets_of(np.concatenate(sentences)),
-    )
+    room = (2 * sum(map(len, places)), sum(map(len, offsets)), 0)
+    ids, documents, sentences = concatenate(thread_map(expand, range(len(places))), room)
+    return Tokens(words, ids, offsets_of(documents), offsets_of(sentences))
 
 
 def text_batches(texts: Iterable[Any]) -> Iterator[list[str]]:
@@ -86,8 +89,7 @@ def text_batches(texts: Iterable[Any]) -> Iterator[list[str]]:
     while True:
         if set(map(type, group)) != {str}:
             group = [_as_text(value) for value in group]
-        lengths = np.fromiter(map(len, group), np.int64, len(group))
-        yield from (group[a:b] for a, b in spans(offsets_of(lengths), _BATCH_CHARACTERS))
+        yield from (group[a:b] for a, b in spans(offsets_of(lengths_of(group)), _BATCH_CHARACTERS))
         if not (group := list(islice(stream, _BATCH_TEXTS))):
             return
 
@@ -100,38 +102,59 @@ def _as_text(value: Any) -> str:
     raise UserError(f"documents must be strings, but one is {type(value).__name__} {value!r:.40}")
 
 
-def _rough_pieces(texts: Sequence[str]) -> tuple[pa.DictionaryArray, np.ndarray]:
-    lists = pc.ascii_split_whitespace(string_array(texts, _ROUGH_CUT))
-    return lists.values.dictionary_encode(), as_numpy(lists.offsets)
-
-
-def _split(pieces: pa.Array) -> tuple[list[str], pa.ListArray, np.ndarray]:
-    """The sorted words, each piece's word ids, and whether the piece ends a sentence."""
-    # A space follows every piece, so that an empty one has a last character too.
-    text = clean(" " + "\n ".join(pieces.to_pylist()))
-    codes = code_points(text + "\n")
-    ends_sentence = np.isin(codes[np.flatnonzero(codes == 10) - 1], code_points(_SENTENCE_ENDS))
-    spaced = text.translate(_Spacing()).split("\n")
-    lists = pc.ascii_split_whitespace(string_array(spaced))
-    words, ids = sorted_dictionary(lists.values)
-    # The empty string, left by the leading spaces, sorts first.
-    is_word = ids > 0
-    offsets = offsets_of(is_word)[as_numpy(lists.offsets)].astype(np.int32)
-    piece_words = pa.ListArray.from_arrays(as_arrow(offsets), as_arrow(ids[is_word] - 1))
-    return words[1:], piece_words, ends_sentence
-
-
 class _Spacing(dict[int, str]):
-    """A `str.translate` table that leaves words between spaces, filled in as characters occur."""
+    """A `str.translate` table that leaves only words, spaces and full stops for sentence ends.
+
+    It is filled in as characters occur.
+    """
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
         if is_ideograph(character):
             character = f" {character} "
+        elif character in _SENTENCE_ENDS:
+            character = "."
         elif unicodedata.category(character)[0] not in "LMN" and character != "\n":
             character = " "
         self[code] = character
         return character
+
+
+def _rough_pieces(texts: Sequence[str]) -> tuple[pa.Array, np.ndarray, np.ndarray]:
+    """The distinct pieces, each piece's place among them, and each text's offset in the places."""
+    parts, lengths = utf8(texts)
+    data = b" ".join([b"", *parts, b""]).translate(_ROUGH_CUT)
+    # The one common mark beyond ASCII: left on its word, it adds half as many distinct pieces.
+    data = data.replace("،".encode(), b"  ")
+    is_space = np.frombuffer(data, np.uint8) == ord(" ")
+    edges = (is_space[1:] != is_space[:-1]).nonzero()[0]
+    count = len(edges) // 2
+    # Pieces and gaps alternate. With every gap marked as null, no piece has to be copied.
+    valid = b"\x55" * (count // 4 + 1)
+    buffers = [pa.py_buffer(valid), pa.py_buffer(edges), pa.py_buffer(data).slice(1)]
+    alternating = pa.Array.from_buffers(pa.large_string(), max(2 * count - 1, 0), buffers)
+    encoded = alternating.dictionary_encode()
+    places = np.ndarray(count, np.int32, encoded.indices.buffers()[1], strides=8).copy()
+    return encoded.dictionary, places, edges[::2].searchsorted(offsets_of(lengths + 1))
+
+
+def _split(pieces: pa.Array) -> tuple[list[str], pa.ListArray, np.ndarray]:
+    """The sorted words, each piece's word ids, and whether the piece ends a sentence."""
+    needs_cleaning = pc.match_substring_regex(pieces, options=_NEEDS_CLEANING)
+    if needs_cleaning.true_count:
+        text = clean("\n".join(pieces.filter(needs_cleaning).to_pylist())).translate(_Spacing())
+        pieces = pc.replace_with_mask(pieces, needs_cleaning, string_array(text.split("\n")))
+    ends_sentence = as_numpy(pc.ends_with(pieces, ".").cast(pa.uint8())).view(bool)
+    lists = pc.ascii_split_whitespace(pc.replace_substring(pieces, ".", " "))
+    words, ids = sorted_dictionary(lists.values)
+    if words and not words[0]:  # left by a space at either end of a piece
+        words, ids = words[1:], ids - 1
+    offsets = offsets_of(ids >= 0)[as_numpy(lists.offsets)].astype(np.int32)
+    return (
+        words,
+        pa.ListArray.from_arrays(as_arrow(offsets), as_arrow(ids[ids >= 0])),
+        ends_sentence,
+    )
 
 
 def is_ideograph(character: str) -> bool:

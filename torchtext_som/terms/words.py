@@ -1,12 +1,14 @@
 """Words, and the base of every representation that maps each distinct word to terms."""
 
+from itertools import compress
 from typing import ClassVar
 
 import numpy as np
 
 from torchtext_som.options import FLAG, Rules, whole
+from torchtext_som.terms.arrays import lengths_of, sorted_dictionary, string_array
 from torchtext_som.terms.base import Representation
-from torchtext_som.terms.counts import Counts, count_words
+from torchtext_som.terms.counts import Counts, count_ids, count_words
 from torchtext_som.terms.stopwords import LANGUAGE, STOP_WORDS, StopWords, stop_list
 from torchtext_som.terms.tokens import Tokens, is_ideograph
 
@@ -35,12 +37,15 @@ class Words(Representation):
         self.numbers = numbers
 
     def count(self, tokens: Tokens) -> Counts:
-        counts = self.content_words(tokens)
         if self.language != "arabic":
-            return counts
+            return self.content_words(tokens)
         from torchtext_som.arabic.normalize import fold
 
-        return counts.regroup(np.arange(len(counts.terms)), fold(counts.terms))
+        keep = self.is_content(tokens.words)
+        columns = np.full(len(keep), -1, np.int32)
+        folded = fold(list(compress(tokens.words, keep.tolist())))
+        terms, columns[keep] = sorted_dictionary(string_array(folded))
+        return count_ids(tokens.ids, tokens.documents, terms, columns)
 
     def content_words(self, tokens: Tokens) -> Counts:
         """Counts of the words that pass the filters, as they were spelled."""
@@ -48,13 +53,13 @@ class Words(Representation):
 
     def is_content(self, words: list[str]) -> np.ndarray:
         stop = stop_list(self.stop_words, self.language)
-        keep = [
-            (len(word) >= self.min_length or is_ideograph(word))
-            and word not in stop
-            and (self.numbers or not word.isdigit())
-            for word in words
-        ]
-        return np.array(keep, bool)
+        keep = lengths_of(words) >= self.min_length
+        short = (~keep).nonzero()[0]
+        keep[short] = [is_ideograph(words[i]) for i in short.tolist()]
+        keep &= ~np.fromiter(map(stop.__contains__, words), bool, len(words))
+        if not self.numbers:
+            keep &= ~np.fromiter(map(str.isdigit, words), bool, len(words))
+        return keep
 
     def portable_params(self) -> dict[str, object]:
         params = super().portable_params()
