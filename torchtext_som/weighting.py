@@ -55,8 +55,8 @@ class Scheme:
         values = self.local(counts) * term_weights
         if self.power and len(values):
             lengths = lengths[lengths > 0]
-            sums = np.add.reduceat(values**self.power, np.cumsum(lengths) - lengths)
-            values /= np.repeat(np.sqrt(sums), lengths)
+            sums = np.add.reduceat(values**self.power, lengths.cumsum() - lengths)
+            values /= np.sqrt(sums).repeat(lengths)
         return values
 
 

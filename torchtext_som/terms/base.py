@@ -26,5 +26,5 @@ class Representation(Configurable):
         return {}
 
     def portable_params(self) -> dict[str, object]:
-        """The options with any file replaced by its content: what gets saved, and keys the cache."""
+        """The options with any file replaced by its content: what is saved and keys the cache."""
         return self.get_params(deep=False)

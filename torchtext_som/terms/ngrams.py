@@ -8,7 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from torchtext_som.options import Rule, Rules, whole
-from torchtext_som.terms.arrays import as_arrow, as_numpy, code_points, offsets_of
+from torchtext_som.terms.arrays import (
+    as_arrow,
+    as_numpy,
+    code_points,
+    lengths_of,
+    offsets_of,
+    steps,
+)
 from torchtext_som.terms.base import Representation
 from torchtext_som.terms.counts import CHUNK, Counts, Part, stack, tally
 from torchtext_som.terms.tokens import Tokens
@@ -41,15 +48,18 @@ class CharNgrams(Representation):
             return _count(letters, starts[offsets - offsets[0]], low, high)
 
         size = CHUNK // (3 * (high - low + 1))
-        parts, keys = zip(*thread_map(counted, spans(tokens.documents, size)), strict=True)
+        chunks = thread_map(counted, spans(tokens.documents, size))
+        parts, keys = map(list, zip(*chunks, strict=True))
         distinct, places = _sorted_keys(np.concatenate(keys))
-        starts = offsets_of(np.array([len(part) for part in keys]))
-        for (_, columns, _), start in zip(parts, starts, strict=False):
-            columns[:] = places[start:].take(columns)
-        return Counts(
-            stack(parts, len(distinct), sum(len(part[0]) for part in parts)),
-            spelling.read(distinct, high),
-        )
+        starts = offsets_of(lengths_of(keys))
+
+        def renumbered(chunk: int) -> Part:
+            (values, columns, lengths), parts[chunk] = parts[chunk], None  # frees it once stacked
+            return values, places[starts[chunk] :].take(columns), lengths
+
+        entries = sum(len(part[0]) for part in parts)
+        matrix = stack(thread_map(renumbered, range(len(parts))), len(distinct), entries)
+        return Counts(matrix, spelling.read(distinct, high))
 
 
 class _Spelling:
@@ -83,29 +93,31 @@ def _count(
 ) -> tuple[Part, np.ndarray]:
     """The counts of one chunk of documents, and the sorted keys that its columns stand for."""
     sizes = range(low, high + 1)
-    keys = np.stack([_windows(letters, n, high) for n in sizes], axis=1)
+    windows = [_windows(letters, n, high) for n in sizes]
+    keys = np.stack(windows, axis=1) if high > low else windows[0][:, None]
     # A window must end before its document's last character, a trailing blank. The others get
     # the key zero, which no n-gram has, and which sorts first.
     for column, n in enumerate(sizes):
         tails = documents[1:, None] - np.arange(1, n + 1)
         keys[tails[tails >= documents[:-1, None]], column] = np.zeros((), keys.dtype)
     distinct, places = _sorted_keys(keys.ravel())
-    return tally(places - 1, np.diff(documents) * len(sizes), len(distinct)), distinct[1:]
+    return tally(places - 1, steps(documents) * len(sizes), len(distinct)), distinct[1:]
 
 
 def _windows(letters: np.ndarray, n: int, longest: int) -> np.ndarray:
     """The n letters from each position on, zero-padded: integers if they fit, else bytes."""
-    step, width = letters.itemsize, max(8, longest * letters.itemsize)
+    step = letters.itemsize
+    width = next(size for size in (4, 8, longest * step) if size >= longest * step)
     data = letters.tobytes() + bytes(width)
     if width > 8:
         return np.ndarray(len(letters), f"S{n * step}", data, strides=step).astype(f"S{width}")
-    mask = np.uint64((256 ** (n * step) - 1) << 8 * (8 - n * step))
-    return np.ndarray(len(letters), ">u8", data, strides=step) & mask
+    mask = (256 ** (n * step) - 1) << 8 * (width - n * step)
+    return np.ndarray(len(letters), f">u{width}", data, strides=step) & mask
 
 
 def _sorted_keys(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`np.unique` with the inverse, by hashing, which is several times faster than its sort."""
-    kind = pa.uint64() if keys.dtype == np.uint64 else pa.binary(keys.itemsize)
+    kind = pa.from_numpy_dtype(keys.dtype) if keys.dtype.kind == "u" else pa.binary(keys.itemsize)
     encoded = pc.dictionary_encode(
         pa.Array.from_buffers(kind, len(keys), [None, pa.py_buffer(keys)])
     )

@@ -48,7 +48,7 @@ yet you your yours yourself yourselves
 
 
 def stop_list(choice: StopWords, language: str) -> frozenset[str]:
-    """The cleaned stop words: the language's for "auto", none for None, else a file's or a list's."""
+    """Cleaned stop words: the language's for "auto", none for None, else a file's or a list's."""
     if choice is None:
         return frozenset()
     if choice == "auto":

@@ -32,6 +32,7 @@ from torchtext_som.threads import spans, thread_map
 
 _BATCH_TEXTS = 16_384
 _BATCH_CHARACTERS = 1 << 21
+_COMMA = "،".encode()
 _SENTENCE_ENDS = ".!?؟۔।。"
 # Most pieces hold only characters that need no cleaning: plain Latin, Cyrillic or Arabic letters.
 _NEEDS_CLEANING = pc.MatchSubstringOptions("[^.0-9a-zß-öø-ÿа-яء-غف-ي]")
@@ -124,9 +125,12 @@ def _rough_pieces(texts: Sequence[str]) -> tuple[pa.Array, np.ndarray, np.ndarra
     """The distinct pieces, each piece's place among them, and each text's offset in the places."""
     parts, lengths = utf8(texts)
     data = b" ".join([b"", *parts, b""]).translate(_ROUGH_CUT)
-    # The one common mark beyond ASCII: left on its word, it adds half as many distinct pieces.
-    data = data.replace("،".encode(), b"  ")
-    is_space = np.frombuffer(data, np.uint8) == ord(" ")
+    codes = np.frombuffer(data, np.uint8)
+    is_space = codes == ord(" ")
+    if not data.isascii():
+        # Left on its word, the Arabic comma would add half as many distinct pieces again.
+        commas = ((codes[:-1] == _COMMA[0]) & (codes[1:] == _COMMA[1])).nonzero()[0]
+        is_space[commas] = is_space[commas + 1] = True
     edges = (is_space[1:] != is_space[:-1]).nonzero()[0]
     count = len(edges) // 2
     # Pieces and gaps alternate. With every gap marked as null, no piece has to be copied.
