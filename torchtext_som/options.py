@@ -71,9 +71,22 @@ SOM: Rules = {
     "toroidal": FLAG,
     "neighborhood": one_of("gaussian", "bubble"),
     "sigma": POSITIVE | AUTO,
-    "sigma_end": POSITIVE | AUTO,
+    "sigma_end": POSITIVE,
     "learning_rate": SHARE,
     "seed": SEED,
 }
 
 LSA: Rules = {"components": whole(1), "iterations": whole(0), "normalize": FLAG, "seed": SEED}
+
+
+def check_map(rows: Any, cols: Any, topology: str, toroidal: bool, prefix: str = "") -> None:
+    """The rules that tie a map's options together."""
+    if rows == "auto" or cols == "auto":
+        return
+    if rows * cols > MAX_NODES:
+        raise UserError(
+            f"a {rows} × {cols} map has {rows * cols:,} nodes, above the limit of {MAX_NODES:,}; "
+            f"lower {prefix}rows or {prefix}cols"
+        )
+    if toroidal and topology == "hexagonal" and rows % 2:
+        raise UserError(f"a hexagonal torus only closes with an even {prefix}rows, not {rows}")

@@ -1,0 +1,162 @@
+"""A documents × features matrix as blocks of rows."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from torchtext_som.errors import UserError
+from torchtext_som.matrix.dense import DenseBlock
+from torchtext_som.matrix.memory import free_bytes, workspace
+from torchtext_som.matrix.sparse import SparseBlock
+from torchtext_som.threads import spans
+
+Block = SparseBlock | DenseBlock
+
+# Stored values in a block: what visits the GPU at a time when the whole matrix does not fit.
+BLOCK_SIZE = 1 << 25
+# Bytes for a value on the GPU: it and its column, scaled and transposed, and as much again to work.
+_BYTES_PER_VALUE = 40
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Results are on `device`. The blocks are too, unless they only fit in host memory.
+
+    Sums over rows cover this process's rows; `distributed.total` completes them.
+    """
+
+    blocks: list[Block]  # one or more
+    device: torch.device
+
+    @staticmethod
+    def of(X: Any, device: torch.device | str = "cpu") -> "Rows":
+        """From a torch tensor (dense or sparse), a SciPy sparse matrix or anything NumPy reads."""
+        device = torch.empty(0, device=device).device  # "cuda" becomes "cuda:0"
+        if isinstance(X, Rows) and X.device == device:
+            return X
+        blocks = X.blocks if isinstance(X, Rows) else _blocks(X)
+        needed = _BYTES_PER_VALUE * sum(block.values.numel() for block in blocks)
+        if len(blocks) == 1 or device.type == "cpu" or needed < free_bytes(device):
+            blocks = [block.to(device) for block in blocks]
+        if not all(block.values.sum().isfinite() for block in blocks):
+            raise UserError("X holds NaN, infinity or values too large for float32")
+        return Rows(blocks, device)
+
+    @property
+    def width(self) -> int:
+        return self.blocks[0].width
+
+    @property
+    def is_sparse(self) -> bool:
+        return isinstance(self.blocks[0], SparseBlock)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.blocks))
+
+    def chunks(self, width: int = 0) -> Iterator[tuple[slice, Block]]:
+        """Runs of rows on the device, with their places: whole blocks, or given a `width`, so few
+        rows that a result of that many columns fits the device's workspace."""
+        start = 0
+        for stored in self.blocks:
+            block, size = stored.to(self.device), len(stored)
+            step = max(workspace(self.device) // width if width else size, 1)
+            for first in range(0, max(size, 1), step):
+                last = min(first + step, size)
+                yield slice(start + first, start + last), block[first:last]
+            start += size
+
+    def __matmul__(self, table: Tensor) -> Tensor:
+        """X @ table."""
+        return join(block @ table for _, block in self.chunks())
+
+    def transposed_times(self, table: Tensor) -> Tensor:
+        """Xᵀ @ table. The first call stores a transposed copy of sparse blocks."""
+        return _add(block.transposed_times(table[rows]) for rows, block in self.chunks())
+
+    def pooled(self, groups: Tensor, mix: Tensor) -> Tensor:
+        """Xᵀ @ mix[groups]: the sum of each group's rows, mixed by a groups × k matrix."""
+        return _add(block.pooled(groups[rows], mix) for rows, block in self.chunks())
+
+    def power_sums(self, power: int) -> Tensor:
+        """Σ |x| or Σ x² of each row."""
+        return join(block.power_sums(power) for _, block in self.chunks())
+
+    def has_negative(self) -> bool:
+        return any(block.values.min() < 0 for block in self.blocks if block.values.numel())
+
+    def scaled(self, factors: Tensor) -> "Rows":
+        return self._changed(lambda rows, block: block.scaled(factors[rows]))
+
+    def take(self, rows: Tensor) -> "Rows":
+        """The rows at these indices, which must be in ascending order."""
+        return self._changed(
+            lambda span, block: block.take(
+                rows[(rows >= span.start) & (rows < span.stop)] - span.start
+            )
+        )
+
+    def to_host(self) -> np.ndarray | sparse.csr_matrix:
+        parts = [block.to_host() for block in self.blocks]
+        return parts[0] if len(parts) == 1 else vstack(parts)
+
+    def _changed(self, change: Callable[[slice, Block], Block]) -> "Rows":
+        home = self.blocks[0].values.device
+        return Rows([change(rows, block).to(home) for rows, block in self.chunks()], self.device)
+
+
+def vstack(parts: list[Any]) -> np.ndarray | sparse.csr_matrix:
+    return sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.concatenate(parts)
+
+
+def join(parts: Iterable[Tensor]) -> Tensor:
+    """`torch.cat` that does not copy a single part."""
+    listed = list(parts)
+    return listed[0] if len(listed) == 1 else torch.cat(listed)
+
+
+def _add(parts: Iterator[Tensor]) -> Tensor:
+    total = next(parts)
+    for part in parts:
+        total += part
+    return total
+
+
+def _blocks(X: Any) -> list[Block]:
+    if not isinstance(X, Tensor) and not sparse.issparse(X):
+        try:
+            X = torch.from_numpy(np.require(X, np.float32, "CWE"))
+        except (TypeError, ValueError) as error:
+            raise UserError(
+                f"X must be a matrix of numbers; Vectorizer makes one: {error}"
+            ) from None
+    if X.ndim != 2 or not X.shape[1]:
+        raise UserError(f"X must be documents × features, but its shape is {tuple(X.shape)}")
+    if isinstance(X, Tensor) and X.layout == torch.strided:
+        step = max(BLOCK_SIZE // X.shape[1], 1)
+        return [DenseBlock(part) for part in X.float().contiguous().split(step)]
+    return list(_sparse_blocks(X))
+
+
+def _sparse_blocks(X: Any) -> Iterator[SparseBlock]:
+    if isinstance(X, Tensor):
+        X = X.detach().to_sparse_csr()
+        values, columns, starts = X.values(), X.col_indices(), X.crow_indices().numpy(force=True)
+    else:
+        X = X.tocsr()
+        if not X.has_canonical_format:
+            X = X.copy()
+            X.sum_duplicates()
+        values, columns = (torch.from_numpy(np.require(a, None, "CW")) for a in (X.data, X.indices))
+        starts = X.indptr
+    for first, last in spans(starts, BLOCK_SIZE):
+        entries = slice(starts[first], starts[last])
+        local = (starts[first : last + 1] - starts[first]).astype(np.int32)
+        offsets = torch.from_numpy(local).to(values.device)
+        yield SparseBlock(
+            values[entries].float(), columns[entries].int(), offsets, local, X.shape[1]
+        )

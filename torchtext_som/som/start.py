@@ -1,0 +1,56 @@
+"""The codebook before training."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from torchtext_som import distributed
+from torchtext_som.matrix import Rows
+from torchtext_som.matrix.rows import vstack
+from torchtext_som.som.grid import Grid
+from torchtext_som.svd import principal_axes
+
+SAMPLE_SIZE = 2048
+
+
+def sample(rows: Rows, sizes: Tensor, count: int, seed: int) -> Rows:
+    """Up to `count` distinct, non-empty rows, the same on every process.
+
+    They are drawn by a seeded hash of their content, so neither the order of the documents nor
+    the way they are shared among processes changes the draw.
+    """
+    weights = np.random.default_rng(seed).random((rows.width, 1), np.float32)
+    digest = (rows @ torch.from_numpy(weights).to(rows.device))[:, 0].view(torch.int32).long()
+    keys = digest * 2_654_435_761 % 2**32
+    keys, order = keys.masked_fill_(sizes == 0, 2**32).sort(stable=True)
+    is_first = torch.cat([keys[:1] >= 0, keys[1:] != keys[:-1]]) & (keys < 2**32)
+    chosen, by_row = order[is_first][:count].sort()
+    shards = distributed.gather((keys[is_first][by_row].cpu().numpy(), rows.take(chosen).to_host()))
+    first = np.unique(np.concatenate([keys for keys, _ in shards]), return_index=True)[1]
+    return Rows.of(vstack([part for _, part in shards])[first[:count]], rows.device)
+
+
+def pca_winners(rows: Rows, grid: Grid, seed: int) -> Tensor:
+    """Spread the rows evenly over the grid by their first two principal components.
+
+    Nodes then start as means of documents, which suits every metric; points on the plane of the
+    components would have negative weights and unequal lengths.
+    """
+    scores = rows @ principal_axes(rows, 2, iterations=3, seed=seed, center=True)
+    ranks = scores.argsort(dim=0, stable=True).argsort(dim=0)
+    first, second = ranks[:, 0], ranks[:, -1]
+    down, across = (first, second) if grid.rows > grid.cols else (second, first)
+    return down * grid.rows // len(rows) * grid.cols + across * grid.cols // len(rows)
+
+
+def sampled_nodes(rows: Rows, nodes: int) -> Tensor:
+    """Features × nodes: each node is one of the rows, which are in random order."""
+    picks = torch.arange(len(rows), device=rows.device)[:, None]
+    return rows.transposed_times(picks == torch.arange(nodes, device=rows.device) % len(rows))
+
+
+def random_nodes(rows: Rows, nodes: int, seed: int) -> Tensor:
+    """Features × nodes: the mean row, each entry times a random factor from 0 to 2."""
+    mean = rows.transposed_times(torch.ones(len(rows), 1, device=rows.device)) / len(rows)
+    factors = np.random.default_rng(seed).random((rows.width, nodes), np.float32)
+    return torch.from_numpy(factors).to(rows.device).mul_(2 * mean)
