@@ -7,3 +7,4 @@ id: auto  # null numbers the documents
 split: auto  # a column that holds train or test; null for none
 header: auto  # true, false, or the number of the row that names the columns
 encoding: auto  # or a name such as utf-8, utf-16, cp1252, cp1256
+sheet: null  # of a workbook; null takes the longest

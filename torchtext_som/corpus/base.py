@@ -24,6 +24,10 @@ class Documents:
     def __len__(self) -> int:
         return len(self.texts)
 
+    def pieces(self) -> Iterator["Documents"]:
+        for start in range(0, len(self), BATCH_DOCUMENTS):
+            yield Documents(*(v[start : start + BATCH_DOCUMENTS] for v in vars(self).values()))
+
     @staticmethod
     def joined(batches: Iterable["Documents"]) -> "Documents":
         whole = Documents([], [], [], [])

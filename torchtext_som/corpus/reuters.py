@@ -10,6 +10,7 @@ from pathlib import Path
 from torchtext_som.corpus.base import Corpus, Documents, in_batches
 from torchtext_som.corpus.download import download
 from torchtext_som.corpus.sgml import Story, stories
+from torchtext_som.decoding import expanded
 from torchtext_som.errors import UserError
 from torchtext_som.options import NONE, PATH, one_of
 
@@ -49,7 +50,7 @@ class Reuters(Corpus):
     def _files(self) -> list[Path]:
         if self.path is None:
             return [_downloaded()]
-        path = Path(os.path.expanduser(self.path))  # noqa: PTH111 (Path's raises on ~unknown)
+        path = expanded(self.path)
         if not path.exists():
             raise UserError(f"{self.path} does not exist: set corpus.path to a copy of {URL}")
         if not path.is_dir():

@@ -1,0 +1,85 @@
+"""From the cells of a table, of any type, to texts, labels and splits."""
+
+import json
+import re
+from typing import Any
+
+from torchtext_som.corpus.reading import Reading, excerpt
+from torchtext_som.errors import UserError
+
+SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test", "": ""}
+NEITHER = {"dev", "val", "valid", "validation"}
+_WHOLE = re.compile(r"(-?[0-9]+)\.0+")
+_QUOTED = r"""(?:'[^'\\]*'|"[^"\\]*")"""
+_LIST = re.compile(rf"\[(?:{_QUOTED}(?:, ?{_QUOTED})*)?\]")  # as pandas writes a list to CSV
+
+
+def spelled(value: Any) -> str:
+    """A cell as text. Only a missing value is empty: NA and None are words like any other."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        return str(int(value))  # spreadsheets store every number as a float
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, list | tuple):
+        return "\n".join(map(spelled, value))
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+def values(column: Any) -> list[Any]:
+    return column if isinstance(column, list) else column.to_pylist()
+
+
+def strings(column: Any) -> list[str]:
+    cells = values(column)
+    return cells if set(map(type, cells)) == {str} else list(map(spelled, cells))
+
+
+def labels(column: Any, reading: Reading) -> list[tuple[str, ...]]:
+    cells = values(column)
+    if not set(map(type, cells)) <= {str, int}:
+        cells = [
+            tuple(map(spelled, c)) if isinstance(c, list | tuple) else spelled(c) for c in cells
+        ]
+    meanings = {cell: _labels(cell, reading) for cell in dict.fromkeys(cells)}
+    return list(map(meanings.__getitem__, cells))
+
+
+def _labels(cell: str | int | tuple[str, ...], reading: Reading) -> tuple[str, ...]:
+    if isinstance(cell, tuple):
+        parts = list(cell)
+    elif _LIST.fullmatch(cell := str(cell).strip()):
+        parts = [quoted[1:-1] for quoted in re.findall(_QUOTED, cell)]
+    else:
+        parts = cell.split("|")
+    parts = [part.strip() for part in parts]
+    if any(map(_WHOLE.fullmatch, parts)):
+        reading.note("Labels such as 1.0 are read as whole numbers")
+        parts = [found[1] if (found := _WHOLE.fullmatch(part)) else part for part in parts]
+    return tuple(dict.fromkeys(filter(None, parts)))
+
+
+def is_split(cell: str) -> bool:
+    return (word := cell.strip().lower()) in SPLITS or word in NEITHER
+
+
+def splits(column: Any, name: str, before: int, reading: Reading) -> list[str]:
+    cells = strings(column)
+    meanings = {}
+    for cell in dict.fromkeys(cells):
+        if not is_split(cell):
+            raise UserError(
+                f"document {before + cells.index(cell) + 1:,} of {name} has the split "
+                f"{excerpt(cell)}, not train or test: correct it, or set corpus.split=null"
+            )
+        if (word := cell.strip().lower()) in NEITHER:
+            reading.note(f"Documents of the split {word!r} count as neither train nor test")
+        meanings[cell] = SPLITS.get(word, "")
+    return list(map(meanings.__getitem__, cells))

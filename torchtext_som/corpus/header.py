@@ -1,0 +1,139 @@
+"""Which row of a table names its columns.
+
+A row is taken for the header only on evidence. In doubt it is a document: one too many shows in
+the output, and one too few does not.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from torchtext_som.corpus import limits
+from torchtext_som.corpus.names import ALL_USUAL, folded, is_usual
+from torchtext_som.corpus.reading import Reading, excerpt, listing
+from torchtext_som.errors import UserError
+
+Rows = Sequence[Sequence[str]]
+
+SAMPLE_ROWS = 300
+_TOP = 30  # how far down the header may be
+_NUMERIC = re.compile(r"[-+(]?[0-9][-+0-9.,:/ TZ%)]*")  # numbers, dates and times
+_ONE_NAME = re.compile(r"\w[\w.-]*\w|\w")
+
+
+def find_header(rows: Rows, expected: Sequence[str] = ()) -> int | None:
+    """The index of the header among a table's first rows, or None if it has none."""
+    rows = [[cell.strip() for cell in row] for row in rows]
+    given = {folded(name) for name in expected if not name.isdecimal()}
+    scores = {}
+    for index, row in enumerate(rows[:_TOP]):
+        if _only_titles_above(rows, index, given):
+            names = [cell for cell in _fresh(rows, index) if len(cell) < 300]
+            asked = sum(folded(name) in given for name in names)
+            usual = sum(folded(n) in ALL_USUAL or _is_identifier(n) for n in names)
+            if asked or (usual and all(map(_could_name, row))):
+                scores[index] = _filled(row) > 1, asked + usual
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is not None and scores[best][0]:
+        return best
+    first = _first_full(rows)
+    return first if _filled(rows[first]) > 1 and _stands_apart(rows, first) else best
+
+
+def layout(rows: Rows, name: str, reading: Reading) -> tuple[int, list[str]]:
+    """The index of the first row of documents, and a distinct name for each column."""
+    if (index := _chosen(rows, name, reading)) is None:
+        if reading.header == "auto":
+            reading.tally("No header row, so columns are numbered (corpus.header overrides)", name)
+        header = [""] * Counter(len(row) for row in rows if _filled(row)).most_common(1)[0][0]
+    else:
+        header = [cell.strip().lstrip("\ufeff") for cell in rows[index]]
+        if titles := [" ".join(row).strip() for row in rows[:index] if _filled(row)]:
+            what = "Skipped above the header (corpus.header overrides)"
+            reading.tally(what, f"{excerpt(titles[0])} in {name}", len(titles))
+        if reading.header == "auto" and not {*map(folded, header)} & ALL_USUAL:
+            named = listing([cell for cell in header if cell])
+            reading.tally("Taken for the header (corpus.header overrides)", f"{named} in {name}")
+    limits.check_table(1, len(header), name)
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        cell = cell or str(number)
+        while cell in names:
+            cell = f"{cell}.{number}"
+        names[cell] = None
+    return 0 if index is None else index + 1, list(names)
+
+
+def _chosen(rows: Rows, name: str, reading: Reading) -> int | None:
+    option = reading.header
+    if option is False or option is None:
+        return None
+    if option is True or isinstance(option, str):
+        index = find_header(rows, reading.expected)
+        return _first_full(rows) if index is None and option is True else index
+    if option > len(rows) or not _filled(rows[option - 1]):
+        raise UserError(f"row {option} of {name} is empty: set corpus.header to another, from 1")
+    return option - 1
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _first_full(rows: Rows) -> int:
+    """The first row that reaches as far to the right as rows usually do."""
+    reach = [max((i for i, cell in enumerate(row, 1) if cell.strip()), default=0) for row in rows]
+    usual = Counter(filter(None, reach)).most_common(1)[0][0]
+    several = min(usual, 2)
+    full = (i for i, row in enumerate(rows) if reach[i] >= usual or _filled(row) > several)
+    return next(full)
+
+
+def _only_titles_above(rows: Rows, index: int, given: set[str]) -> bool:
+    above, row = [_filled(row) for row in rows[:index]], rows[index]
+    if max(above, default=0) < _filled(row):
+        return True
+    # Rows as wide as this one could be documents, unless they are few and set apart from it.
+    names = {folded(cell) for cell in row if len(cell) < 300}
+    sure = bool(names & given) or len(names & ALL_USUAL) > 1
+    return sum(map(bool, above)) <= 5 and (sure or (index > 0 and not above[-1]))
+
+
+def _below(rows: Rows, index: int, column: int) -> list[str]:
+    return [
+        row[column]
+        for row in rows[index + 1 :]
+        if column < len(row) and row[column] and row != rows[index]  # a header may be repeated
+    ]
+
+
+def _fresh(rows: Rows, index: int) -> list[str]:
+    """The cells of a row that do not recur below, as a label such as "question" would."""
+    return [c for i, c in enumerate(rows[index][:100]) if c and c not in _below(rows, index, i)]
+
+
+def _is_identifier(cell: str) -> bool:
+    return " " not in cell and is_usual(cell, "text")  # review_text, but not "a good text"
+
+
+def _could_name(cell: str) -> bool:
+    sentence = cell.endswith((".", "!")) and " " in cell
+    return len(cell.split()) <= 4 and not sentence and not _NUMERIC.fullmatch(cell)
+
+
+def _stands_apart(rows: Rows, index: int) -> bool:
+    """Whether a row of unfamiliar names differs in kind from the rows below it."""
+    row = rows[index][:100]
+    if len(_fresh(rows, index)) < _filled(row) or any(map(_NUMERIC.fullmatch, row)):
+        return False
+    columns = [(cell, _below(rows, index, i)) for i, cell in enumerate(row) if cell]
+    if any(below and all(map(_NUMERIC.fullmatch, below)) for _, below in columns):
+        # A name above numbers, unless it is a word for a missing number.
+        return max(map(len, row)) < 300 and not {*row} & {"NA", "N/A", "None", "null", "nan", "?"}
+    # Single words above a column of a few classes, of which the word is not one.
+    return all(
+        _ONE_NAME.fullmatch(cell) or folded(cell) in ALL_USUAL for cell, _ in columns
+    ) and any(
+        below and sum(count == 1 for count in Counter(below).values()) <= len(below) / 10
+        for _, below in columns
+    )

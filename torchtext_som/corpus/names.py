@@ -1,0 +1,32 @@
+"""The names that columns usually have."""
+
+import re
+import unicodedata
+
+from torchtext_som.cleaning import clean
+
+
+def folded(name: str) -> str:
+    """`name` without the differences of case, spacing and Unicode form that people overlook."""
+    return " ".join(re.split(r"[\s_]+", clean(unicodedata.normalize("NFKC", name)))).strip()
+
+
+_USUAL = {
+    "text": """text texts body content contents document documents review reviews comment comments
+        message messages sentence sentences tweet tweets abstract description article feedback
+        response answer question utterance post texte texto testo tekst inhalt نص النص المحتوى
+        محتوى المقال الخبر التعليق التغريدة الجملة""",
+    "label": """label labels class classes category categories topic topics target sentiment tag
+        tags intent genre kategorie klasse catégorie categoría categoria etiqueta التصنيف تصنيف
+        الفئة فئة الصنف الموضوع القسم""",
+    "id": "id docid uid uuid guid identifier المعرف",
+    "split": "split set subset partition",
+}
+USUAL = {role: frozenset(folded(names).split()) for role, names in _USUAL.items()}
+ALL_USUAL = frozenset().union(*USUAL.values())
+
+
+def is_usual(name: str, role: str) -> bool:
+    """Whether `name` is usual for `role`, or ends in such a word, as Review Text and docId do."""
+    words = re.split(r"[ .-]", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+    return len(words) <= 3 and words[-1] in USUAL[role]

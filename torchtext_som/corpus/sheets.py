@@ -1,0 +1,107 @@
+"""Tables whose cells come already parsed: workbooks and Parquet."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import IO, Any
+
+from torchtext_som.corpus import limits
+from torchtext_som.corpus.base import BATCH_CHARACTERS, BATCH_DOCUMENTS
+from torchtext_som.corpus.cells import spelled
+from torchtext_som.corpus.header import SAMPLE_ROWS, layout
+from torchtext_som.corpus.names import folded
+from torchtext_som.corpus.reading import Chunk, Reading, excerpt, listing
+from torchtext_som.errors import UserError
+
+_DIMENSION = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,7})"')
+
+
+def read_rows(rows: list[list[str]], name: str, reading: Reading) -> Iterator[Chunk]:
+    width = max(map(len, rows), default=0)
+    limits.check_table(len(rows), width, name)
+    rows = [row + [""] * (width - len(row)) for row in rows]
+    if (top := next((i for i, row in enumerate(rows) if "".join(row).strip()), None)) is None:
+        return
+    first, names = layout(rows[: top + SAMPLE_ROWS], name, reading)
+    header = rows[first - 1] if first and width > 1 else None
+    kept = []
+    for number, row in enumerate(rows[first:], first + 1):
+        if any(row) and row != header:
+            kept.append(row)
+        else:
+            what = "Repeated headers skipped" if any(row) else "Empty rows skipped"
+            reading.tally(what, f"{name} row {number}")
+    if kept:
+        yield dict(zip(names, map(list, zip(*kept, strict=True)), strict=True))
+
+
+def read_workbook(file: IO[bytes], name: str, reading: Reading) -> Iterator[Chunk]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        _check_size(file, name)
+        file.seek(0)
+        book = CalamineWorkbook.from_filelike(file)
+        sheet = _sheet(book, name, reading)
+        rows = sheet.to_python(skip_empty_area=False) if sheet else []
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise UserError(
+            f"{name} cannot be read as a workbook ({error}): if it is an archive, unpack it"
+        ) from None
+    return read_rows([list(map(spelled, row)) for row in rows], name, reading)
+
+
+def _check_size(file: IO[bytes], name: str) -> None:
+    if not zipfile.is_zipfile(file):
+        return
+    with zipfile.ZipFile(file) as archive:
+        limits.check_in_memory(sum(member.file_size for member in archive.infolist()), name)
+        for part in archive.namelist():
+            if part.startswith("xl/worksheets/"):
+                # One stray cell far away is enough: the reader fills the whole rectangle.
+                with archive.open(part) as sheet:
+                    found = _DIMENSION.search(sheet.read(4096))
+                if found:
+                    columns = sum((c - 64) * 26**i for i, c in enumerate(reversed(found[1])))
+                    limits.check_table(int(found[2]), columns, f"a sheet of {name}")
+
+
+def _sheet(book: Any, name: str, reading: Reading) -> Any:
+    from python_calamine import SheetTypeEnum
+
+    titles = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if reading.sheet is not None:
+        for title in titles:
+            if folded(title) == folded(str(reading.sheet)):
+                return book.get_sheet_by_name(title)
+        raise UserError(
+            f"{name} has no sheet {excerpt(reading.sheet)}: "
+            f"set corpus.sheet to one of {listing(titles)}"
+        )
+    sheets = [sheet for sheet in map(book.get_sheet_by_name, titles) if sheet.height]
+    longest = max(sheets, key=lambda sheet: sheet.height, default=None)
+    if longest and len(sheets) > 1:
+        others = listing([sheet.name for sheet in sheets if sheet is not longest])
+        what = "Only the longest sheet is read (corpus.sheet overrides)"
+        reading.tally(what, f"{excerpt(longest.name)}, not {others}, in {name}")
+    return longest
+
+
+def read_parquet(file: IO[bytes], name: str) -> Iterator[Chunk]:
+    import pyarrow as pa
+    import pyarrow.parquet
+
+    try:
+        parquet = pyarrow.parquet.ParquetFile(file, pre_buffer=False, buffer_size=1 << 20)
+        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+        size = sum(group.total_byte_size for group in groups)
+        packed = file.seek(0, 2)
+        limits.check_compression(size / packed, packed, name)
+        rows = min(BATCH_CHARACTERS * parquet.metadata.num_rows // (size + 1) + 1, BATCH_DOCUMENTS)
+        for batch in parquet.iter_batches(rows):
+            table = pa.Table.from_batches([batch]).flatten()
+            yield dict(zip(table.column_names, table.columns, strict=True))
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        cause = excerpt(error, 100)
+        raise UserError(f"{name} is a damaged or incomplete Parquet file ({cause})") from None
