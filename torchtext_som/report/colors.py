@@ -6,9 +6,10 @@ import numpy as np
 
 INK = "#1d2433"
 MUTED = "#5b6477"
+# Searched for the largest least `contrasts`, among colours of moderate lightness and chroma.
 PALETTE = (
-    *("#5b9bd5", "#f2b84b", "#4fb59b", "#d9695f", "#b9b4f0", "#f3e99b"),
-    *("#8a6bb1", "#a9e3e0", "#a3923c", "#f2b5bd", "#3f8487", "#b8819b"),
+    *("#6493e4", "#f4af52", "#77ba9e", "#bd5a3f", "#beb0ed", "#dfef91"),
+    *("#845cb1", "#97e8ff", "#9b9d36", "#fcc7c3", "#408773", "#be72ab"),
 )
 # Ramps darken steadily, so they also read in greyscale.
 DISTANCE_RAMP = ("#fdf6e3", "#f7cf8a", "#e58b5c", "#ad4763", "#47215c")
