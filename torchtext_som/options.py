@@ -76,6 +76,13 @@ SOM: Rules = {
     "seed": SEED,
 }
 
+TOPICS: Rules = {
+    "topics": whole(1) | AUTO,
+    "merge": one_of("ward", "average"),
+    "refine": FLAG,
+    "seed": SEED,
+}
+
 LSA: Rules = {"components": whole(1), "iterations": whole(0), "normalize": FLAG, "seed": SEED}
 
 
