@@ -11,7 +11,7 @@ from scipy import sparse
 
 from torchtext_som import distributed
 from torchtext_som.errors import NotFittedError, UserError
-from torchtext_som.options import NONE, SHARE, Rules, one_of, whole
+from torchtext_som.options import NONE, SHARE, Rule, Rules, one_of, whole
 from torchtext_som.params import Estimator
 from torchtext_som.terms import Counts, Representation, Words
 from torchtext_som.terms.arrays import offsets_of, sorted_dictionary, steps, string_array
@@ -32,6 +32,9 @@ class Vectorizer(Estimator):
     """
 
     rules: ClassVar[Rules] = {
+        "terms": Rule(
+            "a representation such as Words()", lambda v: isinstance(v, Representation | None)
+        ),
         "weighting": one_of(*SCHEMES),
         "min_df": whole(1) | SHARE,
         "max_df": whole(1) | SHARE,

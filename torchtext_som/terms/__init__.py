@@ -4,6 +4,7 @@ from torchtext_som.terms.base import Representation
 from torchtext_som.terms.concepts import WordNetConcepts
 from torchtext_som.terms.counts import Counts, count_ids, count_words
 from torchtext_som.terms.embeddings import Embeddings
+from torchtext_som.terms.fuzzy import Fuzzy
 from torchtext_som.terms.ngrams import CharNgrams
 from torchtext_som.terms.stems import Stems
 from torchtext_som.terms.tokens import Tokens, tokenize
@@ -13,6 +14,7 @@ __all__ = [
     "CharNgrams",
     "Counts",
     "Embeddings",
+    "Fuzzy",
     "Representation",
     "Stems",
     "Tokens",

@@ -4,7 +4,7 @@ Texts are first cut into rough pieces at ASCII spaces and punctuation, which tak
 operations. The Unicode-aware cleaning and splitting then runs once for each distinct piece.
 """
 
-import string
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -31,15 +31,14 @@ from torchtext_som.terms.arrays import (
 from torchtext_som.threads import spans, thread_map
 
 _BATCH_TEXTS = 16_384
-_BATCH_CHARACTERS = 1 << 21
+_BATCH_CHARACTERS = 1 << 20
 _COMMA = "،".encode()
 _SENTENCE_ENDS = ".!?؟۔।。"
 # Most pieces hold only characters that need no cleaning: plain Latin, Cyrillic or Arabic letters.
 _NEEDS_CLEANING = pc.MatchSubstringOptions("[^.0-9a-zß-öø-ÿа-яء-غف-ي]")
-_KEPT = dict(zip(b"!?", b"..", strict=True)) | {
-    byte: byte for byte in (*range(128, 256), *f".{string.ascii_letters}{string.digits}".encode())
-}
-_ROUGH_CUT = bytes(_KEPT.get(byte, ord(" ")) for byte in range(256)).lower()
+# A table of bytes: ASCII letters in lower case, "." for "!" and "?", a space for other ASCII marks.
+_LOWER = re.sub(rb"[!?]", b".", bytes(range(256)).lower())
+_ROUGH_CUT = as_arrow(np.frombuffer(re.sub(rb"[^.a-z0-9\x80-\xff]", b" ", _LOWER), np.uint8))
 
 
 @dataclass(frozen=True)
@@ -57,9 +56,8 @@ class Tokens:
 
 def tokenize(texts: Iterable[str]) -> Tokens:
     """Split texts into words: runs of letters, marks and digits, or single Han characters."""
-    distinct, places, offsets = map(
-        list, zip(*thread_map(_rough_pieces, text_batches(texts)), strict=True)
-    )
+    batches = thread_map(_rough_pieces, text_batches(texts))
+    distinct, places, offsets = map(list, zip(*batches, strict=True))
     firsts = offsets_of(lengths_of(distinct))
     pieces = pa.chunked_array(distinct).dictionary_encode().combine_chunks()
     del distinct
@@ -124,8 +122,10 @@ class _Spacing(dict[int, str]):
 def _rough_pieces(texts: Sequence[str]) -> tuple[pa.Array, np.ndarray, np.ndarray]:
     """The distinct pieces, each piece's place among them, and each text's offset in the places."""
     parts, lengths = utf8(texts)
-    data = b" ".join([b"", *parts, b""]).translate(_ROUGH_CUT)
-    codes = np.frombuffer(data, np.uint8)
+    data = b" ".join([b"", *parts, b""])
+    # Arrow's take, unlike bytes.translate, lets the other threads run.
+    cut = pc.take(_ROUGH_CUT, as_arrow(np.frombuffer(data, np.uint8)), boundscheck=False)
+    codes = as_numpy(cut)
     is_space = codes == ord(" ")
     if not data.isascii():
         # Left on its word, the Arabic comma would add half as many distinct pieces again.
@@ -135,7 +135,7 @@ def _rough_pieces(texts: Sequence[str]) -> tuple[pa.Array, np.ndarray, np.ndarra
     count = len(edges) // 2
     # Pieces and gaps alternate. With every gap marked as null, no piece has to be copied.
     valid = b"\x55" * (count // 4 + 1)
-    buffers = [pa.py_buffer(valid), pa.py_buffer(edges), pa.py_buffer(data).slice(1)]
+    buffers = [pa.py_buffer(valid), pa.py_buffer(edges), pa.py_buffer(codes[1:])]
     alternating = pa.Array.from_buffers(pa.large_string(), max(2 * count - 1, 0), buffers)
     encoded = alternating.dictionary_encode()
     places = np.ndarray(count, np.int32, encoded.indices.buffers()[1], strides=8).copy()
@@ -146,7 +146,9 @@ def _split(pieces: pa.Array) -> tuple[list[str], pa.ListArray, np.ndarray]:
     """The sorted words, each piece's word ids, and whether the piece ends a sentence."""
     needs_cleaning = pc.match_substring_regex(pieces, options=_NEEDS_CLEANING)
     if needs_cleaning.true_count:
-        text = clean("\n".join(pieces.filter(needs_cleaning).to_pylist())).translate(_Spacing())
+        text = "\n".join(pieces.filter(needs_cleaning).to_pylist())
+        # Lower-casing looks past a full stop to decide whether Σ ends a word, but not past a space.
+        text = clean(text.replace(".", " .")).translate(_Spacing())
         pieces = pc.replace_with_mask(pieces, needs_cleaning, string_array(text.split("\n")))
     ends_sentence = as_numpy(pc.ends_with(pieces, ".").cast(pa.uint8())).view(bool)
     lists = pc.ascii_split_whitespace(pc.replace_substring(pieces, ".", " "))
@@ -154,11 +156,8 @@ def _split(pieces: pa.Array) -> tuple[list[str], pa.ListArray, np.ndarray]:
     if words and not words[0]:  # left by a space at either end of a piece
         words, ids = words[1:], ids - 1
     offsets = offsets_of(ids >= 0)[as_numpy(lists.offsets)].astype(np.int32)
-    return (
-        words,
-        pa.ListArray.from_arrays(as_arrow(offsets), as_arrow(ids[ids >= 0])),
-        ends_sentence,
-    )
+    piece_words = pa.ListArray.from_arrays(as_arrow(offsets), as_arrow(ids[ids >= 0]))
+    return words, piece_words, ends_sentence
 
 
 def is_ideograph(character: str) -> bool:

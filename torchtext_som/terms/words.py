@@ -39,13 +39,19 @@ class Words(Representation):
     def count(self, tokens: Tokens) -> Counts:
         if self.language != "arabic":
             return self.content_words(tokens)
-        from torchtext_som.arabic.normalize import fold
-
         keep = self.is_content(tokens.words)
         columns = np.full(len(keep), -1, np.int32)
-        folded = fold(list(compress(tokens.words, keep.tolist())))
+        folded = self.spell(list(compress(tokens.words, keep.tolist())))
         terms, columns[keep] = sorted_dictionary(string_array(folded))
         return count_ids(tokens.ids, tokens.documents, terms, columns)
+
+    def spell(self, words: list[str]) -> list[str]:
+        """The words as terms: in Arabic, with the letters that writers confuse folded together."""
+        if self.language != "arabic":
+            return words
+        from torchtext_som.arabic.normalize import fold
+
+        return fold(words)
 
     def content_words(self, tokens: Tokens) -> Counts:
         """Counts of the words that pass the filters, as they were spelled."""

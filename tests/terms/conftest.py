@@ -1,0 +1,23 @@
+import gzip
+import json
+from itertools import islice
+
+import pytest
+
+from torchtext_som import vectorizer
+from torchtext_som.terms import concepts, counts, ngrams, tokens
+
+
+@pytest.fixture
+def small_chunks(monkeypatch):
+    """Make a few documents span many batches and chunks."""
+    monkeypatch.setattr(tokens, "_BATCH_TEXTS", 7)
+    monkeypatch.setattr(tokens, "_BATCH_CHARACTERS", 100)
+    for module in (concepts, counts, ngrams, vectorizer):
+        monkeypatch.setattr(module, "CHUNK", 64)
+
+
+@pytest.fixture(scope="session")
+def news(data):
+    with gzip.open(data / "corpora" / "bbc.jsonl.gz") as lines:
+        return [json.loads(line)["text"] for line in islice(lines, 0, None, 15)]

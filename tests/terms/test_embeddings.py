@@ -1,0 +1,77 @@
+import json
+import sys
+
+import numpy as np
+import pytest
+
+from torchtext_som import Vectorizer
+from torchtext_som.errors import UserError
+from torchtext_som.terms import Counts, Embeddings
+
+TEXTS = ["The cat sat on the mat.", "", "A kitten lay on the rug.", "Interest rates rose."]
+
+
+def test_the_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    with pytest.raises(UserError, match=r'pip install ".\[embeddings\]"'):
+        Embeddings()(TEXTS)
+
+
+def test_saving_does_not_pin_the_device():
+    assert Embeddings(device="cuda:1").portable_params()["device"] == "auto"
+
+
+def test_dense_rows_pass_through_the_vectorizer():
+    counts = Counts(np.array([[-1, 0.5, 0], [2, 0, 0]], np.float32), ["a", "b", "c"])
+    fitted, loaded = Vectorizer(max_features=1, min_df=2), Vectorizer()
+    np.testing.assert_array_equal(fitted.fit_transform(counts), counts.matrix)
+    loaded.load_state_dict(fitted.state_dict())
+    np.testing.assert_array_equal(loaded.transform(counts[np.array([1])]), counts.matrix[1:])
+    assert list(loaded.get_feature_names_out()) == counts.terms
+
+
+@pytest.mark.embeddings
+def test_vectors_equal_the_librarys():
+    from sentence_transformers import SentenceTransformer
+
+    X = Vectorizer(Embeddings(batch_size=2)).fit_transform(TEXTS)
+    expected = SentenceTransformer(Embeddings().model).encode(TEXTS)
+    expected[1] = 0
+    assert (type(X), X.dtype) == (np.ndarray, np.float32)
+    np.testing.assert_allclose(X, expected, atol=1e-5)
+    assert X[0] @ X[2] > X[0] @ X[3] + 0.3
+
+
+@pytest.mark.embeddings
+def test_odd_input():
+    assert Embeddings()([]).matrix.shape == (0, 384)
+    lengths = np.linalg.norm(Embeddings()([None, " \n", "a\ud800", "long " * 5000]).matrix, axis=1)
+    np.testing.assert_allclose(lengths, [0, 0, 1, 1], atol=1e-5)
+
+
+@pytest.mark.embeddings
+def test_a_prompt_goes_before_the_text():
+    prompted = Embeddings(prompt="query: ")(["cats"]).matrix
+    np.testing.assert_allclose(prompted, Embeddings()(["query: cats"]).matrix, atol=1e-5)
+
+
+@pytest.mark.embeddings
+def test_a_folder_is_known_by_its_weights(tmp_path, monkeypatch):
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(Embeddings().model)
+    model.save(str(tmp_path / "same"))
+    next(model.parameters()).data[0] += 1
+    model.save(str(tmp_path / "tuned"))
+    with monkeypatch.context() as patch:
+        patch.chdir(tmp_path)
+        saved = json.dumps(Embeddings("same").portable_params())
+    models = Embeddings(), Embeddings(**json.loads(saved)), Embeddings(tmp_path / "tuned")
+    hub, same, tuned = (list(terms.resources().values()) for terms in models)
+    assert hub == same != tuned
+
+
+@pytest.mark.embeddings
+def test_a_folder_without_a_model(tmp_path):
+    with pytest.raises(UserError, match=r"cannot load the embedding model.*representation\.model"):
+        Embeddings(tmp_path)(TEXTS)
