@@ -1,5 +1,7 @@
 """Representations: the ways to turn text into terms."""
 
+from torchtext_som.terms.arabic import ArabicHybrid, ArabicKhoja, ArabicLight, ArabicNgram
+from torchtext_som.terms.arabic_roots import ArabicFuzzy, ArabicRoots
 from torchtext_som.terms.base import Representation
 from torchtext_som.terms.concepts import WordNetConcepts
 from torchtext_som.terms.counts import Counts, count_ids, count_words
@@ -11,6 +13,12 @@ from torchtext_som.terms.tokens import Tokens, tokenize
 from torchtext_som.terms.words import Words
 
 __all__ = [
+    "ArabicFuzzy",
+    "ArabicHybrid",
+    "ArabicKhoja",
+    "ArabicLight",
+    "ArabicNgram",
+    "ArabicRoots",
     "CharNgrams",
     "Counts",
     "Embeddings",

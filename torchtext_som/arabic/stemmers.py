@@ -1,0 +1,158 @@
+"""Khoja's stemmer and the hybrid of Hadni et al., and `stem`, which runs any of them.
+
+Both cut a word in every way that the affix tables allow, and look each stem up among the
+dictionary's roots cast in every pattern. They differ in which reading they accept.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from torchtext_som import cache
+from torchtext_som.arabic import lexicon
+from torchtext_som.arabic.affixes import proclitics, suffixes
+from torchtext_som.arabic.keys import LONGEST, fill, spell
+from torchtext_som.arabic.light import light
+from torchtext_som.arabic.normalize import clean_words, fold, is_arabic
+from torchtext_som.arabic.patterns import patterns
+from torchtext_som.arabic.roots import ROOTS, Roots, is_auto, own_roots
+from torchtext_som.arabic.stems import Cuts, Matches, StemIndex, cut_words, in_batches
+from torchtext_som.arabic.table import best_of_runs
+from torchtext_som.options import check, one_of
+
+if TYPE_CHECKING:
+    from torchtext_som.arabic.dice import DiceIndex
+
+_METHOD = one_of("light", "khoja", "hybrid")
+_ELONGATED = re.compile(r"([ء-ي])\1\1+")
+
+
+def stem(words: Iterable[str], method: str = "hybrid", roots: Roots = "auto") -> list[str]:
+    """One stem for each word; whatever is not an Arabic word comes back as it is.
+
+    `roots` is the dictionary of "khoja" and "hybrid": the lexicon's, a file, a list of roots, or
+    a mapping of roots to frequencies.
+    """
+    check({"method": method, "roots": roots}, {"method": _METHOD, "roots": ROOTS})
+    typed, cleaned = clean_words(words)
+    distinct = list(filter(is_arabic, dict.fromkeys(cleaned)))
+    stemmer = light if method == "light" else getattr(root_stemmer(roots), method)
+    return list(map(dict(zip(distinct, stemmer(distinct), strict=True)).get, cleaned, typed))
+
+
+class RootStemmer:
+    """The stemmers that need a dictionary. They take cleaned words."""
+
+    def __init__(self, entry: cache.Entry) -> None:
+        self.index = StemIndex.load(entry)
+        self.roots: list[str] = entry["roots"]  # most frequent first, then alphabetically
+        self.patterns: list[str] = entry["patterns"]
+        self.root_scores: np.ndarray = entry["root_scores"]
+
+    @cached_property
+    def dice(self) -> "DiceIndex":
+        from torchtext_som.arabic.dice import DiceIndex
+
+        return DiceIndex(self.roots)
+
+    def khoja(self, words: list[str]) -> list[str]:
+        """The first root that the dictionary accepts as affixes come off, or else the word."""
+        return self._named(np.concatenate(in_batches(self._khoja, words)), words)
+
+    def hybrid(self, words: list[str]) -> list[str]:
+        """The root most similar to a reduction of the word, or else the word."""
+        return self._named(np.concatenate(in_batches(self._hybrid, words)), words)
+
+    def exact(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The words whose hybrid root is an exact match, and their rows in the index."""
+        return self._likeliest(self._read(shortened(words))[1])
+
+    def _read(self, words: Sequence[str]) -> tuple[Cuts, Matches]:
+        cuts = cut_words(spell(words), suffixes())
+        return cuts, self.index.match(cuts, suffixes())
+
+    def _scores(self, matches: Matches) -> np.ndarray:
+        return matches.score + self.root_scores.take(self.index.source.take(matches.row))
+
+    def _likeliest(self, matches: Matches) -> tuple[np.ndarray, np.ndarray]:
+        best = best_of_runs(matches.word, self._scores(matches))
+        return matches.word.take(best), matches.row.take(best)
+
+    def _khoja(self, words: Sequence[str]) -> np.ndarray:
+        cuts, matches = self._read(words)
+        prefix, suffix = cuts.prefix.take(matches.cut), cuts.suffix.take(matches.cut)
+        # The article comes off first. Then each longer prefix is tried with each longer suffix.
+        prefixes = proclitics()
+        stage = ~prefixes.defines * (1 + prefixes.lengths - prefixes.restored_lengths)
+        step = stage.take(prefix) * LONGEST + suffixes().lengths.take(suffix)
+        # Within a step, where Khoja's lists pick the weak letter, frequency does.
+        best = best_of_runs(matches.word, self._scores(matches) - 1000.0 * step)
+        found = np.full(len(words), -1)
+        found[matches.word.take(best)] = self.index.source.take(matches.row.take(best))
+        return found
+
+    def _hybrid(self, words: Sequence[str]) -> np.ndarray:
+        cuts, matches = self._read(shortened(words))
+        found = np.full(len(words), -1)
+        # A reduction that is a root has the highest similarity, 1, and needs no search.
+        word, row = self._likeliest(matches)
+        found[word] = self.index.source.take(row)
+        # The others lose their longest affixes, down to three letters.
+        left = np.flatnonzero(found.take(cuts.word) < 0)
+        length = cuts.length.take(left)
+        order = np.where(length >= 3, -length, length - 100)
+        order = 2 * order - proclitics().restored_lengths.take(cuts.prefix.take(left))
+        shortest = left.take(best_of_runs(cuts.word.take(left), order))
+        found[cuts.word.take(shortest)] = self.dice.nearest(cuts.stem.take(shortest))
+        return found
+
+    def _named(self, found: np.ndarray, words: list[str]) -> list[str]:
+        names = np.array(self.roots, object).take(found)
+        missing = np.flatnonzero(found < 0)
+        names[missing] = fold([words[i] for i in missing.tolist()])
+        return names.tolist()
+
+
+def shortened(words: Sequence[str]) -> Sequence[str]:
+    """Without the letters that were repeated for emphasis."""
+    return _ELONGATED.sub(r"\1", "\n".join(words)).split("\n") if words else words
+
+
+def root_stemmer(roots: Roots = "auto") -> RootStemmer:
+    if is_auto(roots):
+        return _stemmer(lexicon.version())
+    return _stemmer(tuple(own_roots(roots).items()))
+
+
+@lru_cache(maxsize=4)
+def _stemmer(source: str | tuple[tuple[str, float], ...]) -> RootStemmer:
+    """The stemmer for a version of the lexicon, or for the user's roots and frequencies."""
+
+    def build() -> cache.Entry:
+        return _cast(lexicon.root_frequencies() if isinstance(source, str) else dict(source))
+
+    key = [source, cache.code_digest("arabic/*.py")]
+    return RootStemmer(cache.cached("arabic-roots", key, build))
+
+
+def _cast(frequencies: dict[str, float]) -> cache.Entry:
+    """The index of every root in every pattern that suits it."""
+    roots = sorted(frequencies, key=lambda root: (-frequencies[root], root))
+    every = list(patterns())
+    suited = {
+        family: np.flatnonzero([bool(family.fullmatch(root)) for root in roots])
+        for family in {pattern.roots for pattern in every}
+    }
+    forms = [(i, kind) for i, pattern in enumerate(every) for kind in pattern.kinds]
+    root = np.concatenate([suited[every[i].roots] for i, _ in forms])
+    pattern, kind = np.repeat(forms, [len(suited[every[i].roots]) for i, _ in forms], axis=0).T
+    texts = [pattern.text for pattern in every]
+    scores = np.log([pattern.weight for pattern in every]).take(pattern)
+    return StemIndex.build(fill(texts, roots, pattern, root), kind, scores, root, pattern) | {
+        "roots": roots,
+        "patterns": texts,
+        "root_scores": np.log([frequencies[root] for root in roots]),
+    }

@@ -1,0 +1,137 @@
+"""The four Arabic stemmers that Hadni et al. compare. Each word is stemmed without its context."""
+
+from itertools import chain, compress
+from typing import ClassVar
+
+import numpy as np
+
+from torchtext_som.arabic.normalize import fold, is_arabic
+from torchtext_som.arabic.roots import ROOTS, Roots, is_auto, own_roots
+from torchtext_som.options import FLAG, Rules, whole
+from torchtext_som.terms.arrays import lengths_of, sorted_dictionary, string_array
+from torchtext_som.terms.counts import Counts, count_ids
+from torchtext_som.terms.stopwords import StopWords
+from torchtext_som.terms.tokens import Tokens
+from torchtext_som.terms.words import Words
+
+
+class ArabicWords(Words):
+    """The filters of `Words`, for Arabic. Words in other scripts are kept whole if `foreign`."""
+
+    rules: ClassVar[Rules] = {**Words.rules, "foreign": FLAG}
+
+    def __init__(
+        self,
+        *,
+        stop_words: StopWords = "auto",
+        min_length: int = 2,
+        numbers: bool = False,
+        foreign: bool = True,
+    ) -> None:
+        super().__init__(
+            language="arabic", stop_words=stop_words, min_length=min_length, numbers=numbers
+        )
+        self.foreign = foreign
+
+    def is_content(self, words: list[str]) -> np.ndarray:
+        keep = super().is_content(words)
+        if not self.foreign:
+            keep &= np.array([bool(is_arabic(word)) or word.isdigit() for word in words], bool)
+        return keep
+
+
+class _Stemmed(ArabicWords):
+    def count(self, tokens: Tokens) -> Counts:
+        keep = self.is_content(tokens.words)
+        columns = np.full(len(keep), -1, np.int32)
+        stems = self.stems(list(compress(tokens.words, keep.tolist())))
+        terms, columns[keep] = sorted_dictionary(string_array(stems))
+        return count_ids(tokens.ids, tokens.documents, terms, columns)
+
+    def stems(self, words: list[str]) -> list[str]:
+        raise NotImplementedError
+
+
+class ArabicLight(_Stemmed):
+    """Larkey's light10 stems: the folded word less one prefix and its suffixes."""
+
+    def stems(self, words: list[str]) -> list[str]:
+        from torchtext_som.arabic.light import light
+
+        return light(words)
+
+
+class _Rooted(_Stemmed):
+    rules: ClassVar[Rules] = {**ArabicWords.rules, "roots": ROOTS}
+
+    def __init__(
+        self,
+        *,
+        roots: Roots = "auto",
+        stop_words: StopWords = "auto",
+        min_length: int = 2,
+        numbers: bool = False,
+        foreign: bool = True,
+    ) -> None:
+        super().__init__(
+            stop_words=stop_words, min_length=min_length, numbers=numbers, foreign=foreign
+        )
+        self.roots = roots
+
+    def resources(self) -> dict[str, str]:
+        from torchtext_som.arabic import lexicon
+
+        return lexicon.resources() if is_auto(self.roots) else {}
+
+    def portable_params(self) -> dict[str, object]:
+        params = super().portable_params()
+        return params if is_auto(self.roots) else params | {"roots": own_roots(self.roots)}
+
+
+class ArabicKhoja(_Rooted):
+    """Khoja's roots: the first that the dictionary `roots` accepts as affixes come off."""
+
+    def stems(self, words: list[str]) -> list[str]:
+        from torchtext_som.arabic.stemmers import root_stemmer
+
+        return root_stemmer(self.roots).khoja(words)
+
+
+class ArabicHybrid(_Rooted):
+    """Hadni et al.'s roots: those in the dictionary `roots` nearest to the reduced words."""
+
+    def stems(self, words: list[str]) -> list[str]:
+        from torchtext_som.arabic.stemmers import root_stemmer
+
+        return root_stemmer(self.roots).hybrid(words)
+
+
+class ArabicNgram(ArabicWords):
+    """Every run of `n` letters within each folded word. A shorter word is a term as it is."""
+
+    rules: ClassVar[Rules] = {**ArabicWords.rules, "n": whole(1, 16)}
+
+    def __init__(
+        self,
+        n: int = 3,
+        *,
+        stop_words: StopWords = "auto",
+        min_length: int = 2,
+        numbers: bool = False,
+        foreign: bool = True,
+    ) -> None:
+        super().__init__(
+            stop_words=stop_words, min_length=min_length, numbers=numbers, foreign=foreign
+        )
+        self.n = n
+
+    def count(self, tokens: Tokens) -> Counts:
+        words, n = self.content_words(tokens), self.n
+        grams = [
+            [word[at : at + n] for at in range(len(word) - n + 1)]
+            if len(word) > n and is_arabic(word)
+            else [word]
+            for word in fold(words.terms)
+        ]
+        sources = np.arange(len(grams)).repeat(lengths_of(grams))
+        return words.regroup(sources, list(chain.from_iterable(grams)))
