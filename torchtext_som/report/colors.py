@@ -8,8 +8,8 @@ INK = "#1d2433"
 MUTED = "#5b6477"
 # Searched for the largest least `contrasts`, among colours of moderate lightness and chroma.
 PALETTE = (
-    *("#6493e4", "#f4af52", "#77ba9e", "#bd5a3f", "#beb0ed", "#dfef91"),
-    *("#845cb1", "#97e8ff", "#9b9d36", "#fcc7c3", "#408773", "#be72ab"),
+    *("#6392de", "#ebab58", "#3a836e", "#eec5c4", "#825dac", "#7db79e"),
+    *("#e5eaae", "#b25a36", "#bfadea", "#91e6ff", "#bf71a9", "#979a32"),
 )
 # Ramps darken steadily, so they also read in greyscale.
 DISTANCE_RAMP = ("#fdf6e3", "#f7cf8a", "#e58b5c", "#ad4763", "#47215c")
@@ -27,7 +27,7 @@ _VISIONS = np.array(
 # Oklab (Ottosson 2020): linear RGB to cone responses, and their cube roots to L, a and b.
 _CONES = np.array([[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]])
 _LAB = np.array([[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]])
-_FAR_ENOUGH = 0.12
+_FAR_ENOUGH = 0.11
 
 
 def rgb(colors: Sequence[str]) -> np.ndarray:

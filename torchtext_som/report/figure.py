@@ -3,7 +3,13 @@
 import numpy as np
 
 from torchtext_som.report.colors import INK, MUTED, region_colors, rgb
-from torchtext_som.report.markup import shorten, svg_document, svg_text, text_width
+from torchtext_som.report.markup import (
+    is_right_to_left,
+    shorten,
+    svg_document,
+    svg_text,
+    text_width,
+)
 from torchtext_som.report.sharing import as_shown
 from torchtext_som.report.view import MapView
 
@@ -29,16 +35,21 @@ def map_svg(view: MapView) -> str:
 
 def _cells(view: MapView, colors: list[str], scale: float, shift: np.ndarray) -> list[str]:
     lattice = view.lattice
-    starts = (lattice.positions + lattice.corners[0]) * scale + shift
-    sides = np.diff(lattice.corners, axis=0) * scale
-    outline = "l" + " ".join(f"{x:.2f} {y:.2f}" for x, y in sides) + "z"
-    # Mixed rather than transparent, since some publishers' formats have no transparency.
-    pale = ["#" + (255 - (255 - color) // 3).tobytes().hex() for color in rgb(colors)]
-    fills = np.array([*pale, *colors])[view.node_topics + len(colors) * (view.hits > 0)]
-    parts = [f'<g stroke="#fff" stroke-width="{min(scale / 40, 0.8):.2f}">']
+
+    def shapes(nodes: np.ndarray, size: float) -> str:
+        corners = lattice.corners * scale * size
+        outline = " ".join(f"{x:.2f} {y:.2f}" for x, y in np.diff(corners, axis=0))
+        starts = lattice.positions[nodes] * scale + shift + corners[0]
+        return "".join(f"M{x:.1f} {y:.1f}l{outline}z" for x, y in starts.tolist())
+
+    fills = np.array(colors)[view.node_topics]
+    parts = [f'<g stroke="#fff" stroke-width="{min(scale / 60, 0.6):.2f}">']
     for fill in np.unique(fills):
-        cells = "".join(f"M{x:.1f} {y:.1f}{outline}" for x, y in starts[fills == fill].tolist())
-        parts.append(f'<path fill="{fill}" d="{cells}"/>')
+        parts.append(f'<path fill="{fill}" d="{shapes(fills == fill, 1)}"/>')
+        if hollows := shapes((fills == fill) & (view.hits == 0), 0.7):
+            # Mixed rather than transparent, since some publishers' formats have no transparency.
+            pale = (255 - (255 - rgb([fill])) // 2).tobytes().hex()
+            parts.append(f'<path fill="#{pale}" stroke="none" d="{hollows}"/>')
     ends = (lattice.borders(view.node_topics) * scale + shift).reshape(-1, 4).tolist()
     borders = "".join("M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*side) for side in ends)
     stroke = f'stroke="{INK}" stroke-width="{np.clip(scale / 14, 0.7, 1.8):.2f}"'
@@ -55,7 +66,8 @@ def _labels(view: MapView, scale: float, shift: np.ndarray) -> list[str]:
         width = max(text_width(line, 12.5) for line in lines) + 10
         height = _LINE * len(lines) + 4
         island = islands[index]
-        if width * height > max(0.6 * island.cells * scale**2, 700 * (len(lines[0]) < 4)):
+        allowed = (0.6 if len(lines) == 1 else 0.35) * island.cells * scale**2
+        if index in placed and width * height > allowed:
             return
         corner = np.array([island.x, island.y]) * scale + shift - (width / 2, height / 2)
         x, y = np.minimum(corner.clip(min=2), limit - (width + 2, height + 2)).tolist()
@@ -77,13 +89,18 @@ def _labels(view: MapView, scale: float, shift: np.ndarray) -> list[str]:
         size = f'width="{width:.1f}" height="{height}" rx="4"'
         parts.append(f'<rect x="{x:.1f}" y="{y:.1f}" {size} fill="#fff"/>')
         for row, line in enumerate(lines):
-            weight = "" if row else 'font-weight="bold"'
-            parts.append(svg_text(x + width / 2, y + _LINE * (row + 1) - 1.5, line, weight))
+            style = 'direction="rtl" ' * is_right_to_left(line) + 'font-weight="bold"' * (row == 0)
+            parts.append(svg_text(x + width / 2, y + _LINE * (row + 1) - 1.5, line, style))
     return [*parts, "</g>"]
 
 
 def _overlap(a: Box, b: Box) -> bool:
     return all(a[i] < b[i] + b[i + 2] + 2 and b[i] < a[i] + a[i + 2] + 2 for i in (0, 1))
+
+
+def _listed(words: list[str]) -> str:
+    comma = "، " if words and "\u0600" <= words[0][:1] <= "\u06ff" else ", "
+    return comma.join(shorten(word, 20) for word in words)
 
 
 def _legend(
@@ -92,7 +109,7 @@ def _legend(
     """Its parts, width and height: as many columns as fit under the map."""
     topics = np.unique(view.node_topics).tolist()
     shown = 4 if len(topics) <= 30 else 3
-    names = [", ".join(shorten(w, 20) for w in view.topic_keywords[t][:shown]) for t in topics]
+    names = [_listed(view.topic_keywords[topic][:shown]) for topic in topics]
     sizes = [f"{view.topic_sizes[topic]:,}" for topic in topics]
     indent = 26 + text_width(str(topics[-1]), 12)
     needed = indent + max(text_width(f"{n} {s}", 11.5) for n, s in zip(names, sizes, strict=True))

@@ -52,20 +52,21 @@ def confusion_picture(matrix: np.ndarray, classes: Sequence[str]) -> Image.Image
     from PIL import ImageDraw, ImageFont
 
     count = len(classes)
-    cell = int(np.clip(640 // count, 1, 44))
+    # TensorBoard shrinks a picture that is over 320 pixels wide until it is clicked.
+    cell = 26 if count <= 32 else max(832 // count, 1)
     share = matrix / matrix.sum(axis=1, keepdims=True).clip(min=1)
     # The square root keeps a few mistakes visible beside a full diagonal.
     shade = np.where(matrix > 0, np.sqrt(share) * (_SHADES - 1), _WHITE).astype(np.uint8)
     cells = Image.fromarray(shade.repeat(cell, 0).repeat(cell, 1))
     palette = ramp(DENSITY_RAMP, _SHADES)
     cells.putpalette(palette.tobytes() + b"\xff" * 3 * (256 - _SHADES))
-    if cell < 20:
+    if count > 32:
         return cells
 
-    font = ImageFont.load_default(12 if cell > 30 else 9)
+    font = ImageFont.load_default(10)
     # The built-in font has Latin letters only. The table beside the picture has every name.
     names = [name[:24] if name.isascii() and name.isprintable() else "" for name in classes]
-    left, top = int(max(map(font.getlength, names))) + 44, 44
+    left, top = int(max(map(font.getlength, names))) + 34, 40
     picture = Image.new("RGB", (left + cells.width + 8, top + cells.height + 8), "white")
     picture.paste(cells, (left, top))
     draw = ImageDraw.Draw(picture)
@@ -78,5 +79,8 @@ def confusion_picture(matrix: np.ndarray, classes: Sequence[str]) -> Image.Image
     for true, predicted in np.argwhere(matrix):
         ink = "white" if share[true, predicted] > 0.4 else INK
         place = (left + middle[predicted], top + middle[true])
-        draw.text(place, str(matrix[true, predicted]), ink, font, "mm")
+        documents = int(matrix[true, predicted])
+        draw.text(
+            place, f"{documents // 1000}k" if documents > 9999 else str(documents), ink, font, "mm"
+        )
     return picture.quantize(128)

@@ -16,6 +16,11 @@ def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+def is_right_to_left(text: str) -> bool:
+    directions = map(unicodedata.bidirectional, text)
+    return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
+
+
 def text_width(text: str, size: float) -> float:
     """A generous guess for a sans-serif font, since the reader's font is not known."""
     return size * sum(map(_advance, text))

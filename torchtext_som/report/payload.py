@@ -16,6 +16,7 @@ from torchtext_som.report.view import MapView
 
 # The most of the size that each part may take. Documents get all that is left.
 _KEYWORDS, _WORDS, _WORD_NODES, _LABEL_NODES = 0.16, 0.12, 0.32, 0.1
+_EXCERPT_LENGTHS = (600, 240, 160, 100, 60)
 MOST_DOCUMENTS = 50_000
 MOST_LABELS = 500
 MOST_ISLANDS = 1_000
@@ -140,20 +141,27 @@ def _documents(view: MapView, size: int) -> list[list[object]]:
     placed = np.flatnonzero(view.nodes >= 0)
     order = placed[np.lexsort((view.distances[placed], view.nodes[placed]))]
     rank = np.arange(len(order)) - (view.hits.cumsum() - view.hits)[view.nodes[order]]
-    turns = order[np.argsort(rank, kind="stable")][:MOST_DOCUMENTS]
+    turns = order[np.lexsort((-view.hits[view.nodes[order]], rank))][:MOST_DOCUMENTS]
     distances = np.nan_to_num(view.distances)
 
-    def row(at: int) -> list[object]:
+    def row(at: int, length: int) -> list[object]:
         labels = [str(label) for label in view.labels[at]]
-        text = "" if view.excerpts is None else shorten(view.excerpts[at], 600)
+        text = "" if view.excerpts is None else shorten(view.excerpts[at], length)
         distance = float(f"{distances[at]:.4g}")
         return [at, int(view.nodes[at]), distance, str(view.ids[at]), labels, text]
 
-    rows: list[list[object]] = []
-    for start in range(0, len(turns), 100):
-        batch = [row(at) for at in turns[start : start + 100].tolist()]
-        size -= len(_encode(batch))
-        if size < 0:
+    # On a map of very many nodes, shorter excerpts are better than nodes with nothing to read.
+    probe, wanted = turns[:100].tolist(), np.count_nonzero(rank < 2)
+    for length in _EXCERPT_LENGTHS:
+        if len(_encode([row(at, length) for at in probe])) * wanted <= size * len(probe):
             break
-        rows += batch
+    rows: list[list[object]] = []
+    step = 256
+    while step and len(rows) < len(turns):
+        batch = [row(at, length) for at in turns[len(rows) : len(rows) + step].tolist()]
+        if (needed := len(_encode(batch))) <= size:
+            rows += batch
+            size -= needed
+        else:
+            step //= 2
     return rows

@@ -81,12 +81,12 @@ function ring(members, color, pixels) {
 
 function drawCells(layer, visible) {
   // Large cells stand apart; small ones overlap a little, or their seams would shimmer.
-  const size = scale() > 9 ? 1 - Math.min(scale() / 30, 1.5) / scale() : 1 + 0.5 / scale();
+  const size = scale() > 9 ? 1 - Math.min(scale() / 60, 1) / scale() : 1 + 0.5 / scale();
   const focus = state.preview ?? (state.selection.size > 1 ? state.selection : null);
   for (const node of visible) {
     pen.globalAlpha = !focus || focus.has(node) ? 1 : 0.35;
     const share = layer.sizes?.[node] ?? 1;
-    if (share < 1) fillCell(node, BLANK, size);
+    if (share < 1) fillCell(node, layer.grounds?.[node] ?? BLANK, size);
     fillCell(node, layer.fills[node], size * share);
   }
   pen.globalAlpha = 1;
@@ -94,7 +94,7 @@ function drawCells(layer, visible) {
     const borders = outline(visible, (node) => topics.ofNode[node]);
     strokePath(borders, INK, clamp(scale() / 18, 0.7, layer.lines > 1 ? 2 : 1.2));
   }
-  if (state.selection.size) ring(state.selection, INK, clamp(scale() / 8, 1.5, 3.5));
+  if (state.selection.size) ring(state.selection, INK, clamp(scale() / 8, 2, 4.5));
 }
 
 // The picture without the cursor, kept so that moving the pointer does not draw every cell again.

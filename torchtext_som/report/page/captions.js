@@ -52,11 +52,11 @@ function placeCaptions({ regions, lines, avoids }) {
       if (!main && area < (regions === topicRegions ? 900 : 9000)) continue;
       const size = lines > 1 ? clamp(Math.round(Math.sqrt(area) / 13), 11, 17) : 12;
       const caption = measureCaption(regions, island, count, size);
-      const crowded = caption.width * caption.height > area * (main ? 0.55 : 0.3);
+      const crowded = caption.width * caption.height > area * (main && count < 2 ? 0.6 : 0.3);
       if (crowded && placedAt.has(island)) continue;
       const { left, top, width, height } = caption;
       // A caption must not hide what a search has lit up.
-      if (avoids && nodesWithin(left, top, left + width, top + height, 0).some(avoids)) continue;
+      if (avoids && nodesWithin(left, top, left + width, top + height, 0.4).some(avoids)) continue;
       const clashes = ([other, box]) => other !== island && overlap(caption, box);
       if (![...placedAt].some(clashes)) placedAt.set(island, caption);
     }

@@ -42,7 +42,7 @@ function searchFor(query) {
 }
 
 function selectFound() {
-  select(state.found.nodes, `Nodes with “${state.found.query}”`);
+  select(state.found.nodes, `Nodes with ${state.found.query}`);
 }
 
 function showView(name) {

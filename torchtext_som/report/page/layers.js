@@ -1,4 +1,5 @@
-// The ways to colour the map. A layer has a fill per node, regions to outline and name, a legend.
+// The ways to colour the map. A layer has a fill per node, regions to name, and a legend.
+// With `sizes`, a fill covers only part of its cell, on one of the `grounds`.
 
 const INK = "#1d2433";
 const BLANK = "#f0f2f5";
@@ -40,7 +41,7 @@ const labelRegions = labels && {
   title: "Known labels",
   badge: () => "",
   words: (label) => [labels.names[label]],
-  name: (label) => `Label ${labels.names[label]}`,
+  name: (label) => `Nodes with label ${labels.names[label]}`,
   members(label) {
     const members = [];
     nodesOfLabel(label, (node) => members.push(node));
@@ -49,15 +50,18 @@ const labelRegions = labels && {
 };
 
 function topicLayer() {
-  const fills = nodes.map((node) => {
-    const color = topics.colors[topics.ofNode[node]];
-    return hits[node] ? color : mix(color, "#ffffff", 2 / 3);
-  });
+  const grounds = topics.ofNode.map((topic) => topics.colors[topic]);
   const legend = [
-    hits.includes(0) && "Pale nodes hold no documents.",
+    hits.includes(0) && "Hollow nodes hold no documents.",
     "Click a node to read it; zoom in for its words.",
   ];
-  return { fills, regions: topicRegions, lines: 3, legend: [legend.filter(Boolean).join(" ")] };
+  return {
+    grounds,
+    fills: grounds.map((color, node) => (hits[node] ? color : mix(color, "#ffffff", 0.5))),
+    sizes: hits.map((count) => (count ? 1 : 0.7)),
+    lines: 3,
+    legend: [legend.filter(Boolean).join(" ")],
+  };
 }
 
 function distanceLayer() {
@@ -71,11 +75,11 @@ function distanceLayer() {
 }
 
 /** The square root keeps one crowded node from washing out the rest. */
-function countLayer(counts, title) {
-  const [most, ramp] = [Math.max(largest(counts), 1), data.ramps.density];
+function densityLayer() {
+  const [most, ramp] = [Math.max(largest(hits), 1), data.ramps.density];
   return {
-    fills: counts.map((count) => (count ? shade(ramp, Math.sqrt(count / most)) : BLANK)),
-    legend: rampLegend(title, ramp, "0", number(most)),
+    fills: hits.map((count) => (count ? shade(ramp, Math.sqrt(count / most)) : BLANK)),
+    legend: rampLegend("Documents on the node", ramp, "0", number(most)),
   };
 }
 
@@ -88,21 +92,23 @@ function labelLayer() {
     fills: labels.ofNode.map((label) => labels.colors[label] ?? BLANK),
     sizes: main.map((count, node) => (count ? Math.sqrt(Math.min(count / hits[node], 1)) : 1)),
     regions: labelRegions,
+    lines: 2,
     legend: ["Each node's commonest label, filling the cell by its share. Grey nodes have none."],
     detail: (node) => main[node] && `${number(main[node])} labelled ${labels.names[labels.ofNode[node]]}`,
   };
 }
 
-function searchLayer({ strength }) {
+function searchLayer({ strength, terms }) {
   const [most, ramp] = [largest(strength), data.ramps.distance.slice(1)];
+  const title = `Documents with the ${terms.length > 1 ? "scarcest of the words" : "word"}`;
   const faded = topics.colors.map((color) => mix(mix(color, "#c0c6d0", 0.6), "#ffffff", 0.78));
   const lit = (count) => shade(ramp, most > 1 ? Math.sqrt((count - 1) / (most - 1)) : 0.5);
   return {
     ...LAYER_DEFAULTS,
     fills: strength.map((count, node) => (count ? lit(count) : faded[topics.ofNode[node]])),
-    legend: most > 1 ? rampLegend("Documents with the word", ramp, "1", number(most))
+    legend: most > 1 ? rampLegend(title, ramp, "1", number(most))
       : [most ? "The coloured nodes match." : "No node matches."],
-    detail: (node) => strength[node] && `matches in ${number(strength[node])}`,
+    detail: (node) => strength[node] && `${title}: ${number(strength[node])}`,
     avoids: (node) => strength[node] > 0,
   };
 }
@@ -111,7 +117,7 @@ const LAYER_DEFAULTS = { regions: topicRegions, lines: 1 };
 const LAYERS = {
   "Topics": topicLayer,
   "U-matrix": distanceLayer,
-  "Density": () => countLayer(hits, "Documents on the node"),
+  "Density": densityLayer,
   ...(labels && { "Labels": labelLayer }),
 };
 const makeLayer = (name) => ({ ...LAYER_DEFAULTS, ...LAYERS[name]() });

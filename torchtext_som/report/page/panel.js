@@ -108,7 +108,9 @@ function commonKeywords(members) {
 }
 
 const chips = (words) => element(
-  "div", { className: "chips", dir: "auto" }, words.map((word) => button(word, () => searchFor(word))),
+  "div",
+  { className: "chips", dir: "auto" },
+  words.map((word) => button(word, () => searchFor(`"${word}"`))),
 );
 
 function groupList(regions, counts, most = Infinity) {
@@ -123,6 +125,7 @@ function groupList(regions, counts, most = Infinity) {
       {
         className: "group",
         title: name,
+        dir: isRightToLeft(name) ? "rtl" : "ltr",
         onclick: () => select(regions.members(group), regions.name(group)),
         onpointerenter: () => preview(regions.members(group)),
         onpointerleave: () => preview(null),
@@ -130,7 +133,7 @@ function groupList(regions, counts, most = Infinity) {
         onblur: () => preview(null),
       },
       element("span", { className: "badge", style: { background, color: inkOn(background) } }, regions.badge(group)),
-      element("span", { className: "name", dir: "auto" }, element("b", {}, first), others.length && name.slice(first.length)),
+      element("span", { className: "name" }, element("b", {}, first), others.length && name.slice(first.length)),
       element("span", { className: "muted" }, number(counts[group])),
       element("span", { className: "bar", style: { background, width: `${100 * share}%` } }),
     );

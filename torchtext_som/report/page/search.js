@@ -19,7 +19,8 @@ const fold = (text) => text
 const wordsOf = (text) => fold(text).match(WORD) ?? [];
 
 /** A test for the folded words that a term finds. From three letters on, it may be their start. */
-function matcher(term) {
+function matcher(term, exact) {
+  if (exact) return (word) => word === term;
   const bare = term.replace(ARTICLE, "");
   if (term.length < 3) return (word) => word === term || word === `ال${term}`;
   return (word) => word.startsWith(term) || word.replace(ARTICLE, "").startsWith(bare);
@@ -40,7 +41,8 @@ function search(query) {
   const terms = [...new Set(wordsOf(query))];
   if (!terms.length) return null;
   prepareSearch();
-  const tests = terms.map(matcher);
+  const quoted = wordsOf((query.match(/["“”«][^"“”«»]+["“”»]/g) ?? []).join(" "));
+  const tests = terms.map((term) => matcher(term, quoted.includes(term)));
   const words = new Set();
   let matching = null;
   // No node has more documents with all the terms than it has with the scarcest.
@@ -65,6 +67,7 @@ function search(query) {
   for (const { node } of named) strength[node] ||= 1;
   return {
     query,
+    terms,
     strength,
     nodes: nodes.filter((node) => strength[node]),
     words: [...words],
