@@ -4,11 +4,13 @@ import json
 import re
 from typing import Any
 
-from torchtext_som.corpus.reading import Reading, excerpt
+from torchtext_som.corpus.names import folded
+from torchtext_som.corpus.reading import Reading, excerpt, listing
 from torchtext_som.errors import UserError
 
 SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test", "": ""}
 NEITHER = {"dev", "val", "valid", "validation"}
+_MAX_SPELLINGS = 10_000
 _WHOLE = re.compile(r"(-?[0-9]+)\.0+")
 _QUOTED = r"""(?:'[^'\\]*'|"[^"\\]*")"""
 _LIST = re.compile(rf"\[(?:{_QUOTED}(?:, ?{_QUOTED})*)?\]")  # as pandas writes a list to CSV
@@ -37,12 +39,25 @@ def values(column: Any) -> list[Any]:
     return column if isinstance(column, list) else column.to_pylist()
 
 
+def _is_arrow_text(column: Any) -> bool:
+    kind = str(getattr(column, "type", ""))
+    return kind in ("string", "large_string") and not column.null_count
+
+
 def strings(column: Any) -> list[str]:
     cells = values(column)
-    return cells if set(map(type, cells)) == {str} else list(map(spelled, cells))
+    if _is_arrow_text(column) or set(map(type, cells)) == {str}:
+        return cells
+    return list(map(spelled, cells))
 
 
 def labels(column: Any, reading: Reading) -> list[tuple[str, ...]]:
+    if _is_arrow_text(column):  # without making a Python string of every cell
+        import numpy as np
+
+        encoded = column.combine_chunks().dictionary_encode()
+        found = (_labels(cell, reading) for cell in encoded.dictionary.to_pylist())
+        return np.fromiter(found, object).take(np.from_dlpack(encoded.indices)).tolist()
     cells = values(column)
     if not set(map(type, cells)) <= {str, int}:
         cells = [
@@ -63,6 +78,11 @@ def _labels(cell: str | int | tuple[str, ...], reading: Reading) -> tuple[str, .
     if any(map(_WHOLE.fullmatch, parts)):
         reading.note("Labels such as 1.0 are read as whole numbers")
         parts = [found[1] if (found := _WHOLE.fullmatch(part)) else part for part in parts]
+    for part in filter(None, parts) if len(reading.spellings) < _MAX_SPELLINGS else ():
+        alike = reading.spellings.setdefault(folded(part).rstrip("."), [part])
+        if part not in alike:
+            alike.append(part)
+            reading.tally("Labels kept apart, though alike", listing(alike))
     return tuple(dict.fromkeys(filter(None, parts)))
 
 

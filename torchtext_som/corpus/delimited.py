@@ -15,6 +15,7 @@ from torchtext_som.corpus.reading import Chunk, Reading
 from torchtext_som.corpus.regular import parse_regular
 from torchtext_som.errors import UserError
 
+_HEAD_BYTES = 200_000
 DELIMITERS = "\t;,|"  # in a tie, the one that is least likely to be punctuation
 
 
@@ -118,8 +119,15 @@ class _Table:
         return chunks, start + sum(map(len, raw[:end]))
 
     def _read_header(self, data: bytes, last: bool) -> int | None:
-        raw = data.splitlines(keepends=True)
-        records = _records(list(map(bytes.decode, raw)), self.delimiter, last, SAMPLE_ROWS)
+        for size in (_HEAD_BYTES, len(data)):  # the first is enough unless documents are long
+            whole = size >= len(data)
+            raw = data[:size].splitlines(keepends=True)[: None if whole else -1]
+            lines = list(map(bytes.decode, raw))
+            if (
+                len(records := _records(lines, self.delimiter, last and whole, SAMPLE_ROWS))
+                == SAMPLE_ROWS
+            ):
+                break
         rows = [cells for _, _, cells, _ in records]
         enough = last or len(rows) == SAMPLE_ROWS or len(data) > limits.DOCUMENT
         if not enough:
@@ -146,9 +154,7 @@ class _Table:
                     yield from self._rows((at, at + 1, cells, '"' in lines[at]), lines)
                 return
             self._tally("Quoted cells that hold what look like rows; check their quotes", first)
-        if lines[first].rstrip("\r\n") in ("", "\x1a") or (
-            width > 1 and not "".join(cells).strip()
-        ):
+        if not lines[first].strip(" \t\r\n\x1a") or (width > 1 and not "".join(cells).strip()):
             self._tally("Empty rows skipped", first)
         elif cells == self.header and width > 1:
             self._tally("Repeated headers skipped", first)

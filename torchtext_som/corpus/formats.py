@@ -14,7 +14,7 @@ from torchtext_som.corpus.delimited import find_delimiter, first_rows, read_deli
 from torchtext_som.corpus.header import find_header
 from torchtext_som.corpus.markup import markup_text
 from torchtext_som.corpus.names import ALL_USUAL, folded
-from torchtext_som.corpus.reading import Chunk, Reading
+from torchtext_som.corpus.reading import Chunk, Part, Reading
 from torchtext_som.corpus.records import is_lines, read_json, read_json_lines
 from torchtext_som.corpus.sheets import read_parquet, read_workbook
 from torchtext_som.corpus.sources import DELIMITED, HTML, JSON, Source, suffix_of
@@ -25,29 +25,26 @@ _JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:|\s*\[\s*"(\\.|[^
 _SPLIT = re.compile(r"(?<![a-z])(train(?:ing)?|test)(?![a-z])")
 
 
-def read_sources(sources: list[Source], reading: Reading) -> Iterator[tuple[Source, Chunk, Chunk]]:
-    """Chunks, each with its source and with what paths say of its rows: ids, labels and splits."""
+def read_sources(sources: list[Source], name: str, reading: Reading) -> Iterator[Part]:
     splits = {source.parts[0]: _split(source) for source in sources}
     if not {"train", "test"} <= set(splits.values()):
         splits = {}
     for whole, group in groupby(sources, lambda source: source.whole):
         if whole:
-            some = list(group)
-            for batch in in_batches(_document(source, splits, reading) for source in some):
+            for batch in in_batches(_document(source, splits, reading) for source in group):
                 given = {"id": batch.ids, "label": batch.labels, "split": batch.splits}
-                yield some[0], {"text": batch.texts}, given
+                yield Part(name, 0, {"text": batch.texts}, given)
             continue
         for source in group:
             done = 0
             for chunk in _read_table(source.path, reading):
-                size = len(next(iter(chunk.values()), ()))
-                given = {"split": [splits.get(source.parts[0], "")] * size}
-                if len(sources) > 1:
-                    name = "/".join(source.parts)
-                    given["id"] = [f"{name}:{n}" for n in range(done + 1, done + size + 1)]
-                done += size
-                if size:
-                    yield source, chunk, given
+                if size := len(next(iter(chunk.values()), ())):
+                    given = {"split": [splits.get(source.parts[0], "")] * size}
+                    if len(sources) > 1:
+                        shard = "/".join(source.parts)
+                        given["id"] = [f"{shard}:{n + 1}" for n in range(done, done + size)]
+                    yield Part(streams.name_of(source.path), done, chunk, given)
+                    done += size
 
 
 def _split(source: Source) -> str:
@@ -123,7 +120,8 @@ def _is_table(sample: bytes, delimiter: str, path: Path, reading: Reading) -> bo
     familiar = bool(names & (ALL_USUAL | {*map(folded, reading.expected)}))
     if len(rows[index]) == 1:
         return familiar and index == 0 and suffix_of(path) == ""
-    return familiar or all(len(row) == len(rows[index]) for row in rows[index:-1] if row)
+    fits = [len(row) == len(rows[index]) for row in rows[index + 1 :] if row]
+    return sum(fits) >= len(fits) * (0.5 if familiar else 0.9)
 
 
 def _read_lines(blocks: Iterable[bytes]) -> Iterator[Chunk]:

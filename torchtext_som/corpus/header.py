@@ -17,6 +17,8 @@ Rows = Sequence[Sequence[str]]
 
 SAMPLE_ROWS = 300
 _TOP = 30  # how far down the header may be
+_PREAMBLE = ("# ", "sep=", "```")
+_NO_NUMBER = {"NA", "N/A", "n/a", "None", "null", "nan", "NaN", "?", "-"}
 _NUMERIC = re.compile(r"[-+(]?[0-9][-+0-9.,:/ TZ%)]*")  # numbers, dates and times
 _ONE_NAME = re.compile(r"\w[\w.-]*\w|\w")
 
@@ -28,9 +30,9 @@ def find_header(rows: Rows, expected: Sequence[str] = ()) -> int | None:
     scores = {}
     for index, row in enumerate(rows[:_TOP]):
         if _only_titles_above(rows, index, given):
-            names = [cell for cell in _fresh(rows, index) if len(cell) < 300]
+            names = {n: below for n, below in _fresh(rows, index) if len(n) < 300}
             asked = sum(folded(name) in given for name in names)
-            usual = sum(folded(n) in ALL_USUAL or _is_identifier(n) for n in names)
+            usual = sum(_is_familiar(name, below) for name, below in names.items())
             if asked or (usual and all(map(_could_name, row))):
                 scores[index] = _filled(row) > 1, asked + usual
     best = max(scores, key=scores.__getitem__, default=None)
@@ -90,13 +92,15 @@ def _first_full(rows: Rows) -> int:
 
 
 def _only_titles_above(rows: Rows, index: int, given: set[str]) -> bool:
-    above, row = [_filled(row) for row in rows[:index]], rows[index]
+    row = rows[index]
+    above = [_filled(r) for r in rows[:index] if not "".join(r).startswith(_PREAMBLE)]
     if max(above, default=0) < _filled(row):
         return True
     # Rows as wide as this one could be documents, unless they are few and set apart from it.
     names = {folded(cell) for cell in row if len(cell) < 300}
     sure = bool(names & given) or len(names & ALL_USUAL) > 1
-    return sum(map(bool, above)) <= 5 and (sure or (index > 0 and not above[-1]))
+    sure = sure or (_filled(row) > 1 and bool(names & ALL_USUAL) and _stands_apart(rows, index))
+    return sum(map(bool, above)) <= 5 and (sure or above[-1:] == [0])
 
 
 def _below(rows: Rows, index: int, column: int) -> list[str]:
@@ -107,13 +111,17 @@ def _below(rows: Rows, index: int, column: int) -> list[str]:
     ]
 
 
-def _fresh(rows: Rows, index: int) -> list[str]:
-    """The cells of a row that do not recur below, as a label such as "question" would."""
-    return [c for i, c in enumerate(rows[index][:100]) if c and c not in _below(rows, index, i)]
+def _fresh(rows: Rows, index: int) -> list[tuple[str, list[str]]]:
+    """The cells of a row that do not recur below, as labels do, each with those below it."""
+    columns = ((c, _below(rows, index, i)) for i, c in enumerate(rows[index][:100]) if c)
+    return [(cell, below) for cell, below in columns if cell not in below]
 
 
-def _is_identifier(cell: str) -> bool:
-    return " " not in cell and is_usual(cell, "text")  # review_text, but not "a good text"
+def _is_familiar(cell: str, below: list[str]) -> bool:
+    if " " not in cell and is_usual(cell, "text"):  # review_text, but not "a good text"
+        # Above one-word classes, "question" is one more of them.
+        return cell.lower() == "text" or any(" " in c for c in below) or not _are_classes(below)
+    return folded(cell) in ALL_USUAL
 
 
 def _could_name(cell: str) -> bool:
@@ -121,19 +129,21 @@ def _could_name(cell: str) -> bool:
     return len(cell.split()) <= 4 and not sentence and not _NUMERIC.fullmatch(cell)
 
 
+def _are_classes(cells: list[str]) -> bool:
+    """Whether nearly all `cells` recur, so that a new value would be a surprise."""
+    return bool(cells) and sum(n == 1 for n in Counter(cells).values()) <= len(cells) / 10
+
+
 def _stands_apart(rows: Rows, index: int) -> bool:
     """Whether a row of unfamiliar names differs in kind from the rows below it."""
     row = rows[index][:100]
-    if len(_fresh(rows, index)) < _filled(row) or any(map(_NUMERIC.fullmatch, row)):
+    columns = dict(_fresh(rows, index))
+    if len(columns) < _filled(row) or any(map(_NUMERIC.fullmatch, row)):
         return False
-    columns = [(cell, _below(rows, index, i)) for i, cell in enumerate(row) if cell]
-    if any(below and all(map(_NUMERIC.fullmatch, below)) for _, below in columns):
-        # A name above numbers, unless it is a word for a missing number.
-        return max(map(len, row)) < 300 and not {*row} & {"NA", "N/A", "None", "null", "nan", "?"}
-    # Single words above a column of a few classes, of which the word is not one.
-    return all(
-        _ONE_NAME.fullmatch(cell) or folded(cell) in ALL_USUAL for cell, _ in columns
-    ) and any(
-        below and sum(count == 1 for count in Counter(below).values()) <= len(below) / 10
-        for _, below in columns
-    )
+    for cell, below in columns.items():
+        if below and all(map(_NUMERIC.fullmatch, below)) and cell not in _NO_NUMBER:
+            return max(map(len, row)) < 300
+    if not all(_ONE_NAME.fullmatch(cell) for cell in columns):
+        return False
+    prose = any(sum(" " in c for c in below) > 0.9 * len(below) for below in columns.values())
+    return any(map(_are_classes, columns.values())) or (prose and len(columns) > 2)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from torchtext_som.corpus.base import Corpus, Document, Documents, in_batches
 from torchtext_som.corpus.files import Files
 from torchtext_som.errors import UserError
-from torchtext_som.options import TEXT
+from torchtext_som.options import TEXT, Rules
 
 ARABIC_SAMPLE = Path(__file__).parents[1] / "arabic" / "sample.jsonl"
 _SPLITS = {"train": "train", "training": "train", "test": "test"}
@@ -26,7 +26,7 @@ class ArabicSample(Corpus):
 class NLTKCorpus(Corpus):
     """A categorised corpus of `nltk.corpus`: each file is a document, its categories the labels."""
 
-    rules = {"name": TEXT}  # noqa: RUF012
+    rules: ClassVar[Rules] = {"name": TEXT}
 
     def __init__(self, name: str = "movie_reviews") -> None:
         super().__init__()
@@ -55,7 +55,7 @@ class NLTKCorpus(Corpus):
                 reader.ensure_loaded()
             except LookupError:
                 raise UserError(
-                    f"NLTK's {self.name} is not installed: run python -m nltk.downloader {self.name}"
+                    f"NLTK's {self.name} is missing: run python -m nltk.downloader {self.name}"
                 ) from None
         if not isinstance(reader, CategorizedCorpusReader):
             raise UserError(

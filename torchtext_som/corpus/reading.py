@@ -3,9 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 Chunk = dict[str, Any]  # some rows of a table: by column name, a list or an Arrow array
+
+
+class Part(NamedTuple):
+    name: str  # of its file, for messages
+    before: int  # the documents that came before it in that file
+    chunk: Chunk
+    given: Chunk  # what paths say of its rows, by role: ids, labels and splits
 
 
 @dataclass
@@ -16,6 +23,7 @@ class Reading:
     named: Sequence[str] = ()  # the columns that the user asked for
     expected: Sequence[str] = ()  # those, and the columns that a model was trained on
     notes: list[str] = field(default_factory=list)
+    spellings: dict[str, list[str]] = field(default_factory=dict)  # of the labels seen so far
     _counts: Counter[str] = field(default_factory=Counter)
     _firsts: dict[str, tuple[int, str]] = field(default_factory=dict)
 

@@ -4,9 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from torchtext_som.corpus import limits
 from torchtext_som.corpus.base import BATCH_DOCUMENTS
@@ -17,6 +19,7 @@ from torchtext_som.corpus.sheets import read_rows
 from torchtext_som.errors import UserError
 
 _GAP = re.compile(r"[\s\ufeff\x1a]*")
+_MAX_KEYS = 200  # more keys than this are data, such as counts by word, and not columns
 _MAX_DEPTH = 4  # of the nested objects that become columns such as user.name
 
 
@@ -30,17 +33,44 @@ def is_lines(sample: bytes) -> bool:
 
 
 def read_json_lines(blocks: Iterable[bytes], name: str) -> Iterator[Chunk]:
-    decoder = msgspec.json.Decoder()
-    line = 0
+    line, keys = 0, []
     for block in blocks:
-        try:
-            records = decoder.decode_lines(block)
-        except (ValueError, RecursionError):
+        keys = keys or _first_keys(block)
+        if (chunk := _with_keys(block, keys)) is not None:
+            yield _flattened(chunk, name, _MAX_DEPTH)
+        else:
             # The slower json module takes NaN and half emoji too, and says where it stopped.
             lines = enumerate(block.splitlines(), line + 1)
             records = [value for n, text in lines for value in _values(text.decode(), name, n)]
-        line += block.count(b"\n") or block.count(b"\r")
-        yield from _chunks(records, name)
+            yield from _chunks(records, name)
+            keys = [*{key: 0 for r in records if isinstance(r, dict) for key in r}]
+        line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == 10)) or block.count(b"\r")
+
+
+def _first_keys(block: bytes) -> list[str]:
+    try:
+        return list(msgspec.json.decode(block[: block.find(b"\n")], type=dict))
+    except (ValueError, RecursionError):
+        return []
+
+
+def _with_keys(block: bytes, keys: list[str]) -> Chunk | None:
+    """The records in `block`, if none has other keys. Structs are twice as fast as dicts."""
+    if not 0 < len(keys) <= _MAX_KEYS:
+        return None
+    fields = {f"f{number}": key for number, key in enumerate(keys)}
+    try:
+        record = msgspec.defstruct(
+            "Record",
+            [(field, Any, None) for field in fields],
+            rename=fields,
+            forbid_unknown_fields=True,
+            gc=False,
+        )
+        records = msgspec.json.Decoder(record).decode_lines(block)
+    except (ValueError, RecursionError):
+        return None
+    return {key: list(map(attrgetter(field), records)) for field, key in fields.items()}
 
 
 def read_json(text: str, name: str, reading: Reading) -> Iterator[Chunk]:
@@ -119,11 +149,13 @@ def _chunks(records: list[Any], name: str) -> Iterator[Chunk]:
 def _columns(records: list[dict[str, Any]], name: str, depth: int) -> Chunk:
     keys = dict.fromkeys(chain.from_iterable(records))
     limits.check_table(len(records), len(keys), name)
-    chunk: Chunk = {}
-    for key in keys:
-        chunk[key] = column = [record.get(key) for record in records]
-        if depth and isinstance(next(filter(None, column), None), dict):
+    return _flattened({key: [record.get(key) for record in records] for key in keys}, name, depth)
+
+
+def _flattened(chunk: Chunk, name: str, depth: int) -> Chunk:
+    for key, column in list(chunk.items()) if depth else ():
+        if isinstance(next(filter(None, column), None), dict):
             inner = [value if isinstance(value, dict) else {} for value in column]
-            if len(set().union(*inner)) <= 200:  # more are data, such as counts by word
+            if len(set().union(*inner)) <= _MAX_KEYS:
                 chunk |= {f"{key}.{k}": v for k, v in _columns(inner, name, depth - 1).items()}
     return chunk

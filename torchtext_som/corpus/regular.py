@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from torchtext_som.corpus.reading import Chunk
+from torchtext_som.terms.arrays import string_array
+from torchtext_som.threads import cores
 
 _QUOTE, _LF, _CR = b'"\n\r'
 
@@ -31,15 +34,22 @@ def parse_regular(
     size = int(ends[-1]) + 1
     if (
         _has_stray_quote(codes[:size], quotes[quotes < size], delimiter)
-        or _has_empty_row(data, ends, delimiter, len(names))
+        or _has_empty_row(codes, ends, delimiter)
         or _hides_rows(codes, feeds, closing, delimiter, len(names), suspect_lines)
     ):
         return None
+    longest = int(np.diff(ends, prepend=-1).max())
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data)[:size],
-            pyarrow.csv.ReadOptions(column_names=names, block_size=size + 1, use_threads=False),
-            pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
+            pyarrow.csv.ReadOptions(
+                column_names=names, block_size=max(size // cores(), longest) + 1
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter,
+                newlines_in_values=len(ends) < len(feeds),
+                ignore_empty_lines=False,
+            ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()), check_utf8=False
             ),
@@ -48,11 +58,13 @@ def parse_regular(
         return None
     if len(table) != len(ends):  # lines that end in a bare carriage return
         return None
-    chunk = dict(zip(names, table.columns, strict=True))
-    chunk[names[0]] = first = chunk[names[0]].to_pylist()
-    if header and header[0] in first and header[-1] in table.columns[-1].to_pylist():
+    if header and all(map(_holds, table.columns, string_array(header))):
         return None  # the header again, as in files that were joined end to end
-    return Regular(chunk, size, len(feeds))
+    return Regular(dict(zip(names, table.columns, strict=True)), size, len(feeds))
+
+
+def _holds(column: pa.ChunkedArray, value: pa.Scalar) -> bool:
+    return pc.any(pc.equal(column, value.cast(pa.string()))).as_py()
 
 
 def _has_stray_quote(codes: np.ndarray, quotes: np.ndarray, delimiter: str) -> bool:
@@ -61,12 +73,17 @@ def _has_stray_quote(codes: np.ndarray, quotes: np.ndarray, delimiter: str) -> b
     return not np.isin(beside, [ord(delimiter), _QUOTE, _LF, _CR]).all()
 
 
-def _has_empty_row(data: bytes, ends: np.ndarray, delimiter: str, width: int) -> bool:
-    lengths = np.diff(ends, prepend=-1)
-    short = lengths <= 3 * width + 1  # delimiters, two quotes a cell, and a line end
-    filler = f'{delimiter}" \t\r\n\x1a'.encode()
-    spans = zip((ends + 1 - lengths)[short].tolist(), ends[short].tolist(), strict=True)
-    return not all(data[start:end].strip(filler) for start, end in spans)
+def _has_empty_row(codes: np.ndarray, ends: np.ndarray, delimiter: str) -> bool:
+    filler = np.zeros(256, bool)
+    filler[list(f'{delimiter}" \t\r\n\x1a'.encode())] = True
+    at = np.concatenate([[0], ends[:-1] + 1])
+    for _ in range(64):  # most rows show some content within their first bytes
+        blank = filler[codes[at]]
+        at, ends = at[blank], ends[blank]
+        if not len(at) or (at == ends).any():
+            break
+        at += 1
+    return len(at) > 0
 
 
 def _hides_rows(

@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -37,7 +36,7 @@ def read_rows(rows: list[list[str]], name: str, reading: Reading) -> Iterator[Ch
 
 
 def read_workbook(file: IO[bytes], name: str, reading: Reading) -> Iterator[Chunk]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineWorkbook
 
     try:
         _check_size(file, name)
@@ -45,9 +44,11 @@ def read_workbook(file: IO[bytes], name: str, reading: Reading) -> Iterator[Chun
         book = CalamineWorkbook.from_filelike(file)
         sheet = _sheet(book, name, reading)
         rows = sheet.to_python(skip_empty_area=False) if sheet else []
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except UserError:
+        raise
+    except Exception as error:  # a damaged archive raises a dozen kinds
         raise UserError(
-            f"{name} cannot be read as a workbook ({error}): if it is an archive, unpack it"
+            f"{name} cannot be read as a workbook ({excerpt(error, 100)}): if it is an archive, unpack it"
         ) from None
     return read_rows([list(map(spelled, row)) for row in rows], name, reading)
 

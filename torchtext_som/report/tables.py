@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from torchtext_som.atomic import atomic
 from torchtext_som.terms.arrays import as_arrow, as_numpy, string_array
+from torchtext_som.threads import thread_map
 
 Columns = Mapping[str, np.ndarray | Sequence[Any]]
 
@@ -54,8 +55,9 @@ def _write(file: BinaryIO, chunks: Iterable[Columns]) -> int:
             names = list(chunk)
             file.write(_lines([[name] for name in names]))
         (length,) = {len(chunk[name]) for name in names}
-        for start in range(0, length, _ROWS_AT_ONCE):
-            file.write(_lines([chunk[name][start : start + _ROWS_AT_ONCE] for name in names]))
+        starts = range(0, length, _ROWS_AT_ONCE)
+        slices = ([chunk[name][at : at + _ROWS_AT_ONCE] for name in names] for at in starts)
+        file.writelines(thread_map(_lines, slices))
         rows += length
     file.flush()
     return rows

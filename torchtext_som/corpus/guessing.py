@@ -1,0 +1,114 @@
+"""The obvious column for each role, judged by names and by a sample of the cells."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from torchtext_som.corpus import cells
+from torchtext_som.corpus.names import USUAL, folded, is_usual
+from torchtext_som.corpus.reading import Reading, excerpt, listing
+from torchtext_som.errors import UserError
+
+_SAMPLE = 500
+# Words, but not codes, paths or addresses; scripts without spaces count two characters a word.
+_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{2}|(?<!\S)\W{0,3}[^\W\d_][^\s\d_/@]*+(?!\S)")
+
+
+class Column:
+    """What a sample of a column looks like."""
+
+    def __init__(self, name: str, column: Any) -> None:
+        self.name, self.column = name, column
+
+    @cached_property
+    def sample(self) -> list[str]:
+        # Spread out, since files are often sorted by label.
+        values = cells.values(self.column[:: max(len(self.column) // _SAMPLE, 1)])
+        return [cells.spelled(v).strip() for v in values if not isinstance(v, dict | bytes)]
+
+    @cached_property
+    def filled(self) -> list[str]:
+        return list(filter(None, self.sample))
+
+    @cached_property
+    def words(self) -> float:
+        """Words a row, counting those in a cell's first 500 characters."""
+        return sum(len(_WORD.findall(cell[:500])) for cell in self.filled) / (len(self.sample) or 1)
+
+    @property
+    def repeats(self) -> bool:
+        return len(set(self.filled)) <= 0.7 * len(self.filled) > 0
+
+    @property
+    def classes(self) -> bool:
+        """Whether it holds labels beyond doubt."""
+        return self.words < 2 and len(set(self.filled)) <= len(self.filled) / 5 > 0
+
+    @property
+    def prose(self) -> bool:
+        return self.words >= 3 and not self.repeats
+
+
+def by_name(role: str, free: dict[str, Column]) -> str | None:
+    columns = list(free.values())
+    if role == "split":
+        columns = [
+            c for c in columns if is_usual(c.name, role) and all(map(cells.is_split, c.sample))
+        ]
+    for found in (
+        [c for c in columns if folded(c.name) in (role, f"{role}s")],
+        [c for c in columns if folded(c.name) in USUAL[role] and not c.prose],
+        [c for c in columns if is_usual(c.name, role) and c.repeats == (role != "id") and c.filled],
+    ):
+        if found:
+            return found[0].name if len(found) == 1 else None
+    return None
+
+
+def obvious_text(every: list[Column], names: list[str], name: str, reading: Reading) -> str:
+    columns = [c for c in every if not c.classes or is_usual(c.name, "text")]
+    if len(columns) == 1 and (columns[0].words or len(every) == 1):
+        return columns[0].name
+    usual = [c for c in columns if is_usual(c.name, "text") and (c.words or not c.filled)]
+    found = [c for c in columns if (c in usual and c.words) or c.words >= 3]
+    found = [c for c in found if not c.repeats or c in usual] or found
+    most = max((c.words for c in found), default=0)
+    # Names and addresses have a few words too.
+    found = [c for c in found if c in usual or c.words >= min(most / 3, 5)]
+    if exact := [c for c in found if folded(c.name) == "text"]:
+        if others := [c.name for c in found if c is not exact[0]]:
+            reading.note(f"Also text, but not read unless corpus.text lists it: {listing(others)}")
+        if len(exact) == 1:
+            return exact[0].name
+    if not found:
+        most = max((c.words for c in columns), default=0)
+        found = usual or [c for c in columns if c.words > most * 0.75]
+        found = [c for c in found if not c.repeats] or found
+    if len(found) == 1:
+        return found[0].name
+    if found:
+        names = [c.name for c in found]
+        raise UserError(
+            f"{name} has several columns of text, {listing(names)}: set corpus.text to one, "
+            f"or to several as in corpus.text={excerpt(','.join(names[:2]), 200)}"
+        )
+    raise UserError(
+        f"{name} has no column that looks like text: set corpus.text to one of {listing(names)}"
+    )
+
+
+def obvious_label(columns: list[Column], reading: Reading) -> str | None:
+    """The only column of a few recurring values."""
+    classes = [c for c in columns if c.repeats and 2 * len(c.filled) > len(c.sample)]
+    # In a long file that is sorted by label, the sample may hold only the first.
+    found = [
+        c
+        for c in classes
+        if len(set(c.filled)) > 1 or (len(c.sample) >= _SAMPLE and len(columns) == 1)
+    ]
+    named = [c for c in columns if is_usual(c.name, "label")]
+    if len(found) == 1 and len(named) < 2:
+        return found[0].name
+    if names := [c.name for c in named or found]:
+        reading.note(f"No labels taken; corpus.label could be one of {listing(names)}")
+    return None
