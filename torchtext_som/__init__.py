@@ -10,7 +10,12 @@ if TYPE_CHECKING:
     from torchtext_som.classifiers import SOMClassifier as SOMClassifier
     from torchtext_som.errors import UserError as UserError
     from torchtext_som.lsa import LSA as LSA
+    from torchtext_som.pipeline import Pipeline as Pipeline
     from torchtext_som.som import SOM as SOM
+    from torchtext_som.storage import load as load
+    from torchtext_som.storage import save as save
+    from torchtext_som.text_map import map_texts as map_texts
+    from torchtext_som.topics import TopicMap as TopicMap
     from torchtext_som.vectorizer import Vectorizer as Vectorizer
 
 __version__ = "0.1.0"
@@ -20,6 +25,10 @@ __all__, __getattr__ = lazy_names(
     classifiers=["LinearSVM", "MultinomialNB", "SOMClassifier"],
     errors=["UserError"],
     lsa=["LSA"],
+    pipeline=["Pipeline"],
     som=["SOM"],
+    storage=["load", "save"],
+    text_map=["map_texts"],
+    topics=["TopicMap"],
     vectorizer=["Vectorizer"],
 )

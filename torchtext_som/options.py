@@ -85,6 +85,28 @@ TOPICS: Rules = {
 
 LSA: Rules = {"components": whole(1), "iterations": whole(0), "normalize": FLAG, "seed": SEED}
 
+_WEIGHTS = Rule(
+    "a mapping from labels to numbers above 0",
+    lambda v: isinstance(v, Mapping) and all(map(POSITIVE.accepts, v.values())),
+)
+
+SVM: Rules = {
+    "C": POSITIVE,
+    "loss": one_of("squared_hinge", "hinge"),
+    "class_weight": NONE | one_of("balanced") | _WEIGHTS,
+    "tol": POSITIVE,
+    "max_iter": whole(1),
+}
+
+NB: Rules = {"alpha": POSITIVE | AUTO, "complement": FLAG}
+
+EVALUATION: Rules = {
+    "test_share": Rule("a number between 0 and 1", lambda v: _is(v, Real) and 0 < v < 1),
+    "folds": whole(2) | NONE,
+    "repeats": whole(1),
+    "fraction": SHARE,
+}
+
 
 def check_map(rows: Any, cols: Any, topology: str, toroidal: bool, prefix: str = "") -> None:
     """The rules that tie a map's options together."""
@@ -97,3 +119,8 @@ def check_map(rows: Any, cols: Any, topology: str, toroidal: bool, prefix: str =
         )
     if toroidal and topology == "hexagonal" and rows % 2:
         raise UserError(f"a hexagonal torus only closes with an even {prefix}rows, not {rows}")
+
+
+def suits_lsa(metric: str, dense: bool) -> bool:
+    """Whether a map gains from LSA. Manhattan and Jaccard compare amounts, which have no sign."""
+    return not dense and metric not in ("manhattan", "jaccard")

@@ -1,0 +1,21 @@
+# @package _global_
+# Hadni et al. (2013): four Arabic stemmers, and unstemmed words, with naive Bayes and an SVM.
+defaults:
+  - override /corpus: files
+  - override /weighting: tfc
+  - override /reduction: none
+  - override /model: svm
+language: arabic
+corpus:
+  path: ${arabic_sample:}
+vocabulary:
+  min_df: 1
+  max_features: null
+evaluation:
+  folds: 5
+  repeats: 3
+hydra:
+  sweeper:
+    params:
+      representation: words,arabic_light,arabic_khoja,arabic_ngram,arabic_hybrid
+      model: nb_laplace,svm

@@ -1,0 +1,2 @@
+# 1 − cos(x, w), on rows scaled to unit length.
+name: cosine

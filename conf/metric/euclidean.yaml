@@ -1,0 +1,2 @@
+# √Σ (x − w)².
+name: euclidean

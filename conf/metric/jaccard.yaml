@@ -1,0 +1,2 @@
+# 1 − x·w / (|x|² + |w|² − x·w).
+name: jaccard

@@ -1,0 +1,2 @@
+# Σ |x − w|, on rows scaled to sum to 1.
+name: manhattan

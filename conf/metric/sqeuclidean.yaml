@@ -1,0 +1,2 @@
+# Σ (x − w)². It trains the same map as euclidean.
+name: sqeuclidean

@@ -1,0 +1,2 @@
+# The model sees the weighted terms.
+name: none

@@ -1,0 +1,5 @@
+# @package _global_
+defaults:
+  - override /representation: char_ngrams
+representation:
+  n: 5

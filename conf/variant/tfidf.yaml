@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /representation: words
+  - override /weighting: tfidf

@@ -1,0 +1,2 @@
+# The counts as they are.
+name: counts

@@ -1,0 +1,2 @@
+# count / √(the document's total count).
+name: normalized

@@ -1,0 +1,2 @@
+# tfidf in rows of unit length.
+name: tfc

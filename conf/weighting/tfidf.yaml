@@ -1,0 +1,2 @@
+# count × log(N / df), as in Amine et al.
+name: tfidf

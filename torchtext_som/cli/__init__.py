@@ -1,0 +1,41 @@
+"""The `torchtext-som` command, the only part of the package that knows Hydra."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from torchtext_som import __version__
+from torchtext_som.cli.console import explain
+
+_USAGE = """\
+usage: torchtext-som train [-m] [KEY=VALUE ...]      train a map or a classifier
+       torchtext-som predict RUN_DIR [INPUT] [-o OUT.csv]   apply a saved run to new documents
+       torchtext-som --version
+
+Add --help after either command for its options."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    command, *arguments = (sys.argv[1:] if argv is None else argv) or [""]
+    if "--version" in (command, *arguments):
+        print(f"torchtext-som {__version__}")
+        return 0
+    if command not in ("train", "predict"):
+        asked = command in ("-h", "--help")
+        print(_USAGE, file=sys.stdout if asked else sys.stderr)
+        return 0 if asked else 2
+    try:
+        return import_module(f"{__name__}.{command}").run(arguments)
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return 128 + signal.SIGINT
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        if (cause := explain(error)) is None or os.environ.get("TORCHTEXT_SOM_TRACEBACK"):
+            raise
+        print(f"error: {cause}", file=sys.stderr)
+        return 1

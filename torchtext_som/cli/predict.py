@@ -1,0 +1,90 @@
+"""`torchtext-som predict`: apply a saved run to a stream of documents."""
+
+import argparse
+import pkgutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from torchtext_som.errors import UserError
+from torchtext_som.report.tables import printable, write_csv
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "torchtext-som predict",
+        description="Apply a saved run to new documents. The CSV has the columns of the run's own "
+        "assignments.csv or predictions.csv.",
+    )
+    add = parser.add_argument
+    add("run", metavar="RUN_DIR", help="the folder of a finished run")
+    add(
+        "input",
+        metavar="INPUT",
+        nargs="?",
+        default="-",
+        help="a file, folder or pattern (default: standard input)",
+    )
+    add("-o", "--output", metavar="OUT.csv", default="-", help="default: standard output")
+    add("--text", metavar="COLUMN", default="auto", help="default: the column trained on")
+    add("--label", metavar="COLUMN", default="auto", help="a column to copy into the output")
+    add("--id", metavar="COLUMN", default="auto", help="a column that names the documents")
+    add("--header", default="auto", type=_header, help="true, false or a row's number")
+    add("--encoding", default="auto", help="such as utf-8 or cp1256")
+    add("--sheet", help="of a workbook")
+    add("--device", default="auto", choices=["auto", "cpu", "cuda"])
+    add(
+        "--allow",
+        metavar="MODULE.CLASS",
+        action="append",
+        default=[],
+        help="your own representation, if the run used one",
+    )
+    add("--overwrite", action="store_true", help="replace OUT.csv if it exists")
+    return parser
+
+
+def _header(value: str) -> bool | int | str:
+    return int(value) if value.isdecimal() else {"true": True, "false": False}.get(value, value)
+
+
+def run(arguments: list[str]) -> int:
+    given = _parser().parse_intermixed_args(arguments)
+    output = given.output if given.output == "-" else Path(given.output).expanduser()
+    if isinstance(output, Path) and output.exists() and not (output.is_file() and given.overwrite):
+        raise UserError(f"{output} exists; choose another file for -o, or add --overwrite")
+    if given.input == "-" and sys.stdin.isatty():
+        raise UserError("name an INPUT file, or pipe documents in")
+
+    from torchtext_som.corpus import Files
+    from torchtext_som.storage import load
+
+    pipeline = load(given.run, device=given.device, allow=map(_imported, given.allow))
+    names = ("text", "label", "id", "header", "encoding", "sheet")
+    options = {name: None if (value := getattr(given, name)) == "null" else value for name in names}
+    corpus = Files(given.input, split=None, prefer=pipeline.columns, **options)
+
+    def tables() -> Iterator[dict[str, Any]]:
+        for batch in corpus.batches():
+            yield {"id": batch.ids, "label": batch.labels, **pipeline.table(batch.texts)}
+
+    try:
+        rows = write_csv(output, tables())
+    except UserError as error:  # the reader words its advice for the train command
+        message = str(error)
+        for name in names:
+            message = message.replace(f"corpus.{name}", f"--{name}")
+        raise UserError(message.replace("corpus.path", "INPUT")) from None
+    if isinstance(output, Path):
+        corpus.notes.append(f"wrote {rows:,} rows to {output}")
+    for note in corpus.notes:
+        print(printable(note), file=sys.stderr)
+    return 0
+
+
+def _imported(name: str) -> type:
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise UserError(f"--allow cannot import {name}: {error}") from None

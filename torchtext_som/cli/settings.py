@@ -1,0 +1,164 @@
+"""A composed configuration -> checked options, and the objects that they describe."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import hydra.utils
+
+from torchtext_som import options
+from torchtext_som.cache import digest
+from torchtext_som.corpus import Corpus
+from torchtext_som.errors import UserError
+from torchtext_som.params import Configurable, defaults
+from torchtext_som.terms import Representation
+from torchtext_som.terms.readable import readable_words
+from torchtext_som.terms.stopwords import LANGUAGE
+from torchtext_som.vectorizer import Vectorizer
+
+if TYPE_CHECKING:
+    from torchtext_som.pipeline import Pipeline
+
+_GENERAL: options.Rules = {
+    "seed": options.SEED,
+    "device": options.Rule(
+        "auto, cpu, cuda or a GPU such as cuda:1",
+        lambda v: bool(re.fullmatch(r"auto|cpu|cuda(:\d+)?", str(v))),
+    ),
+    "language": LANGUAGE,
+    "score": options.TEXT,
+    "overwrite": options.FLAG,
+}
+_MODELS: Mapping[str, options.Rules] = {
+    "som": {**options.SOM, **options.TOPICS},
+    "som_classifier": options.SOM,
+    "svm": options.SVM,
+    "nb": options.NB,
+}
+
+
+class Settings:
+    """Making one checks every option, before torch is imported or a document is read."""
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        self.config = config
+        self.model = dict(config["model"])
+        self.kind = self.model.pop("name")
+        options.check(config, _GENERAL)
+        options.check(config["model"], {"name": options.one_of(*_MODELS)}, "model.")
+        sections = {
+            "model": _MODELS[self.kind],
+            "reduction": options.LSA,
+            "vocabulary": Vectorizer.rules,
+            "evaluation": options.EVALUATION,
+            "report": {"text": options.FLAG},
+        }
+        for section, rules in sections.items():
+            _refuse_unknown(config[section], {"name", *rules}, section)
+            options.check(config[section], rules, f"{section}.")
+        if "rows" in self.model:
+            shape = (self.model[key] for key in ("rows", "cols", "topology", "toroidal"))
+            options.check_map(*shape, prefix="model.")  # type: ignore[misc]
+        self.corpus: Corpus = _instance(config, "corpus")
+        self.representation: Representation = _instance(config, "representation")
+        self._check_fit()
+        # Finds a missing file now, and fixes which content the run stands for.
+        self.fingerprint = self.corpus.fingerprint()
+
+    @property
+    def reduces(self) -> bool:
+        if self.config["reduction"]["name"] != "auto":
+            return self.config["reduction"]["name"] == "lsa"
+        return self.kind == "som" and options.suits_lsa(
+            self.config["metric"]["name"], self.representation.needs_text
+        )
+
+    @property
+    def keywords(self) -> Representation | None:
+        """The words that describe a map's topics."""
+        language = self.config["language"]
+        return readable_words(self.representation, language) if self.kind == "som" else None
+
+    @property
+    def title(self) -> str:
+        path = self.config["corpus"].get("path")
+        return Path(path).name if path else type(self.corpus).__name__
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with the options, the documents and the files that options name."""
+        relevant = {k: v for k, v in self.config.items() if k not in ("device", "overwrite")}
+        return digest([relevant, self.fingerprint, self.representation.portable_params()])
+
+    def flat(self) -> dict[str, Any]:
+        """The options that bear on this model, by their names on the command line."""
+        unused = {"overwrite", "report", "score", "evaluation" if self.kind == "som" else ""}
+        unused |= set() if "rows" in self.model else {"metric"}
+        config = self.config | ({} if self.reduces else {"reduction": "none"})
+        flat = dict(flatten({k: v for k, v in config.items() if k not in unused}))
+        for group in ("corpus", "representation"):
+            flat[group] = flat.pop(f"{group}._target_").rpartition(".")[2]
+        for group in ("weighting", "reduction", "metric", "model"):
+            if f"{group}.name" in flat:
+                flat[group] = flat.pop(f"{group}.name")
+        return flat
+
+    def _check_fit(self) -> None:
+        if self.kind == "nb" and (self.reduces or self.representation.needs_text):
+            cause = "reduction=lsa" if self.reduces else "representation=embeddings"
+            raise UserError(
+                f"model=nb needs non-negative features, and {cause} gives negative ones; "
+                "use model=svm"
+            )
+
+    def pipeline(self, device: Any) -> "Pipeline":
+        from torchtext_som import LSA, SOM, LinearSVM, MultinomialNB, SOMClassifier
+        from torchtext_som.pipeline import Pipeline
+        from torchtext_som.topics import TopicMap
+
+        config = self.config
+        shared = {"seed": config["seed"], "device": device, "metric": config["metric"]["name"]}
+
+        def build(cls: type, section: Mapping[str, Any], **parts: Any) -> Any:
+            given = {**shared, **section, **parts}
+            return cls(**{key: value for key, value in given.items() if key in defaults(cls)})
+
+        model = {
+            "som": TopicMap,
+            "som_classifier": SOMClassifier,
+            "svm": LinearSVM,
+            "nb": MultinomialNB,
+        }[self.kind]
+        weighting = config["weighting"]["name"]
+        return Pipeline(
+            Vectorizer(self.representation, weighting=weighting, **config["vocabulary"]),
+            build(LSA, config["reduction"]) if self.reduces else None,
+            build(model, self.model, som=build(SOM, self.model)),
+        )
+
+
+def flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in values.items():
+        nested = isinstance(value, dict)
+        yield from flatten(value, f"{prefix}{key}.") if nested else [(f"{prefix}{key}", value)]
+
+
+def _refuse_unknown(values: Mapping[str, Any], known: Any, section: str) -> None:
+    if unknown := [key for key in values if key not in known]:
+        raise UserError(f"unknown option {section}.{unknown[0]}; --cfg job lists the options")
+
+
+def _instance(config: dict[str, Any], group: str) -> Any:
+    """Not Hydra's `instantiate`, which would expand a ${...} in a path for a second time."""
+    given = dict(config[group])
+    target = given.pop("_target_")
+    try:
+        cls = hydra.utils.get_object(target)
+    except ImportError as error:
+        raise UserError(f"cannot import {target}: {error.__cause__ or error}") from None
+    _refuse_unknown(given, defaults(cls), group)
+    built: Configurable = cls(**given)
+    built.check_options(f"{group}.")
+    return built

@@ -1,0 +1,98 @@
+"""A sweep's bookkeeping. Jobs may run on other machines, so they report through files."""
+
+import json
+import re
+import shutil
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.experimental.callback import Callback
+from omegaconf import DictConfig
+
+from torchtext_som.atomic import write_text
+from torchtext_som.cli.console import say, say_table
+from torchtext_som.cli.settings import Settings
+from torchtext_som.report.tables import printable
+from torchtext_som.runs.comparison import Comparison
+from torchtext_som.runs.folder import finished
+
+_RECORDS = ".jobs"
+
+
+class SweepStart(Callback):
+    """Learns the sweep's folder. Hydra turns a callback's errors into warnings, so it does no more."""
+
+    folder: ClassVar[Path | None] = None
+
+    def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
+        SweepStart.folder = Path(config.hydra.sweep.dir)
+        shutil.rmtree(SweepStart.folder / _RECORDS, ignore_errors=True)
+
+
+@dataclass
+class Job:
+    number: int
+    overrides: dict[str, str]
+    folder: str | None = None
+    reused: bool = False
+    score: tuple[str, float] | None = None
+    error: str | None = None
+
+    @classmethod
+    def current(cls) -> Self:
+        hydra = HydraConfig.get()
+        parsed = OverridesParser.create().parse_overrides(list(hydra.overrides.task))
+        values = {override.key_or_group: str(override.value()) for override in parsed}
+        return cls(int(hydra.job.num), values)
+
+    def folder_name(self, settings: Settings) -> str:
+        """The same for the same settings and documents, whatever else the sweep holds."""
+        config = settings.config
+        choices = HydraConfig.get().runtime.choices
+        parts = [choices["model"], choices["variant"] or choices["representation"]]
+        parts += [config["metric"]["name"]] * ("rows" in config["model"])
+        name = "-".join([*parts, f"seed{config['seed']}", settings.digest[:10]])
+        return re.sub(r"[^\w-]", "_", name)
+
+    def describe(self, keys: Any = None) -> str:
+        return " ".join(f"{k}={v}" for k, v in self.overrides.items() if keys is None or k in keys)
+
+    def report(self) -> None:
+        path = Path(HydraConfig.get().sweep.dir) / _RECORDS / f"{self.number}.json"
+        write_text(path, json.dumps(asdict(self)))
+        outcome = "{} {:.3f}".format(*self.score) if self.score else "failed"
+        name = Path(self.folder).name if self.folder else self.describe()
+        say(f"#{self.number} {name}: {outcome}{' (finished earlier)' * self.reused}")
+
+
+def conclude(folder: Path) -> int:
+    """Show and write the comparison, list the failures, and return the exit status."""
+    records = (folder / _RECORDS).glob("[0-9]*.json")
+    jobs = sorted(
+        (Job(**json.loads(path.read_bytes())) for path in records), key=lambda j: j.number
+    )
+    keys = dict.fromkeys(key for job in jobs for key in job.overrides)
+    swept = [key for key in keys if len({job.overrides.get(key) for job in jobs}) > 1]
+    runs = [
+        ({key: job.overrides.get(key, "") for key in swept if key != "seed"}, metrics)
+        for job in jobs
+        if not job.error and job.folder and (metrics := finished(Path(job.folder)))
+    ]
+    if runs:
+        comparison = Comparison(runs)
+        comparison.write(folder)
+        say()
+        say_table(comparison.table())
+        say(f"\n* is best. The tables are in {folder / 'summary.md'}".lstrip())
+    failed = [job for job in jobs if job.error]
+    if failed:
+        print(f"error: {len(failed)} of {len(jobs)} jobs failed", file=sys.stderr)
+        for job in failed:
+            print(printable(f"  #{job.number} {job.describe(swept)}: {job.error}"), file=sys.stderr)
+        again = f"Add hydra.sweep.dir={folder} to the same command to redo only these."
+        print(printable(again), file=sys.stderr)
+    return 1 if failed else 0

@@ -1,0 +1,146 @@
+"""`torchtext-som train`: hand the arguments to Hydra, and word its errors."""
+
+import difflib
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from typing import Any
+
+import hydra
+from hydra import errors as hydra_errors
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from torchtext_som import distributed
+from torchtext_som.cli import job, sweep
+from torchtext_som.cli.overrides import for_hydra
+from torchtext_som.cli.settings import flatten
+from torchtext_som.errors import UserError, missing_extra
+
+_CONFIG = "torchtext_som.conf"
+_HELP = """\
+usage: torchtext-som train [-m] [--config-dir DIR] [KEY=VALUE ...]     (or: python train.py ...)
+
+Map documents with a self-organizing map, or train a classifier on them.
+
+examples:
+  train.py corpus=files corpus.path=news.csv                   map your documents
+  train.py corpus=files corpus.path=news.csv model=svm         classify them
+  train.py representation=char_ngrams representation.n=3 model.rows=12 model.topics=8
+  train.py -m metric=cosine,manhattan seed=0,1,2               sweep, and compare in one table
+  train.py -m experiment=reuters_som                           repeat a paper's experiment
+
+groups, chosen as GROUP=NAME:
+{groups}
+
+other keys: seed, device, language, vocabulary.*, evaluation.*, report.text, score, overwrite,
+hydra.run.dir (the output folder) and hydra.sweep.dir
+
+flags:
+  -m, --multirun     run every combination of comma-separated values
+  --cfg job          print every option with its value for the given overrides, and stop
+  --config-dir DIR   also look for groups in your own folder
+  --hydra-help       Hydra's other flags"""
+
+
+def run(arguments: list[str]) -> int:
+    if "-h" in arguments or "--help" in arguments:
+        print(_HELP.format(groups="\n".join(_group_lines())))
+        return 0
+    arguments = for_hydra(arguments)
+    if distributed.launched():
+        if "-m" in arguments or "--multirun" in arguments:
+            raise UserError("torchrun trains one model; run a sweep with python train.py -m")
+        if os.environ["RANK"] != "0":  # it writes nothing, so Hydra need not make it a folder
+            arguments.append("hydra.run.dir=.")
+    sample = str(files("torchtext_som") / "arabic" / "sample.jsonl")
+    OmegaConf.register_new_resolver("arabic_sample", lambda: sample, replace=True)
+    sweep.SweepStart.folder = None
+    try:
+        with _as_program(arguments):
+            hydra.main(f"pkg://{_CONFIG}", "config", version_base="1.3")(job.task)()
+    except (hydra_errors.HydraException, OmegaConfBaseException) as error:
+        raise _reworded(error) from None
+    return sweep.conclude(folder) if (folder := sweep.SweepStart.folder) else 0
+
+
+@contextmanager
+def _as_program(arguments: list[str]) -> Iterator[None]:
+    """Hydra reads `sys.argv`, and prints errors itself unless HYDRA_FULL_ERROR is set."""
+    before = sys.argv
+    sys.argv, os.environ["HYDRA_FULL_ERROR"] = ["torchtext-som train", *arguments], "1"
+    try:
+        yield
+    finally:
+        sys.argv = before
+
+
+def _groups() -> dict[str, list[str]]:
+    folders = (folder for folder in files(_CONFIG).iterdir() if folder.is_dir())
+    found = {
+        folder.name: sorted(
+            file.name.removesuffix(".yaml")
+            for file in folder.iterdir()
+            if re.fullmatch(r"[a-z]\w*\.yaml", file.name)
+        )
+        for folder in folders
+    }
+    return {group: names for group, names in sorted(found.items()) if names}
+
+
+def _group_lines() -> Iterator[str]:
+    import textwrap
+
+    for group, names in _groups().items():
+        yield textwrap.fill(
+            ", ".join(names), 100, initial_indent=f"  {group:16}", subsequent_indent=" " * 18
+        )
+
+
+def _known_keys() -> dict[str, list[str]]:
+    """Every option, with the choices of group that have it."""
+
+    def read(*path: str) -> Any:
+        text = files(_CONFIG).joinpath(*path).read_text(encoding="utf-8")
+        return OmegaConf.to_container(OmegaConf.create(text))
+
+    known: dict[str, list[str]] = {
+        key: [] for key in [*_groups(), *dict(flatten(read("config.yaml")))]
+    }
+    for group in ("corpus", "representation", "reduction", "model"):
+        for name in _groups()[group]:
+            values = read(group, f"{name}.yaml")
+            for parent in set(values.pop("defaults", ())) - {"_self_"}:
+                values |= read(group, f"{parent}.yaml")
+            for key, _ in flatten(values, f"{group}."):
+                known.setdefault(key, []).append(f"{group}={name}")
+    return known
+
+
+def _reworded(error: Exception) -> UserError:
+    text = str(error).strip()
+    if isinstance(error, hydra_errors.MissingConfigException) and error.options:
+        group, _, name = (error.missing_cfg_file or "").rpartition("/")
+        if group == "hydra/launcher" and name.startswith(("joblib", "submitit")):
+            return missing_extra(f"the {name} launcher", "sweeps")
+        choices = ", ".join(option for option in error.options if not option.startswith("_"))
+        return UserError(f"unknown {group} {name!r}; choose from {choices}")
+    if found := re.match(r"Could not override '([^']+)'", text):
+        key, known = found[1], _known_keys()
+        if known.get(key):
+            return UserError(f"{key} applies only with {' or '.join(known[key])}")
+        close = difflib.get_close_matches(key, known, 1) or [
+            k for k in known if k.endswith(f".{key}")
+        ]
+        advice = f"did you mean {close[0]}?" if close else "--cfg job lists the options"
+        return UserError(f"unknown option {key}; {advice}")
+    if isinstance(error, hydra_errors.OverrideParseException):
+        return UserError(f"cannot read the argument {error.override!r}; write it as KEY=VALUE")
+    if found := re.match(r"Ambiguous value for argument '(.*)'", text):
+        return UserError(
+            f"{found[1]} lists several values; add -m to sweep, or write a list as [a,b]"
+        )
+    return UserError(text.splitlines()[0])

@@ -1,0 +1,1 @@
+"""A whole run: read a corpus, train, score, and fill an output folder."""

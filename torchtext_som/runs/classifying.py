@@ -1,0 +1,137 @@
+"""A classifier's run: fit and score on each fold, then keep one model."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from torchtext_som import distributed
+from torchtext_som.errors import UserError
+from torchtext_som.evaluation import classification
+from torchtext_som.evaluation.classification import classification_scores
+from torchtext_som.evaluation.splits import Fold, make_splits
+from torchtext_som.matrix import Rows
+from torchtext_som.pipeline import Pipeline
+from torchtext_som.report.board import Board
+from torchtext_som.report.tables import write_csv
+from torchtext_som.runs.dataset import Dataset
+from torchtext_som.runs.monitor import Monitor
+
+
+def run_classifier(
+    data: Dataset, pipeline: Pipeline, board: Board | None, monitor: Monitor, **plan: Any
+) -> dict[str, Any]:
+    """Score `pipeline` on the splits of `plan`, write beside `board`, and return the metrics.
+
+    The model kept is the one scored; after several folds, it is fitted again on all their documents.
+    """
+    splits = make_splits(data.labels, data.splits, **plan)
+    folds, labels = splits.folds, _targets(data)
+    if min(len(train) for train, _ in folds) < distributed.size():
+        raise UserError("there are fewer training documents than processes; run fewer processes")
+    seen = [np.isin(data.originals[test], data.originals[train]).sum() for train, test in folds]
+    tested = sum(len(test) for _, test in folds)
+    monitor.note(
+        f"Training on {len(folds[0][0]):,} documents and testing on {len(folds[0][1]):,}"
+        + f", in each of {len(folds)} folds" * (len(folds) > 1)
+        + f"; {sum(seen):,} of {tested:,} tested also occur in training."
+    )
+    for note in splits.notes:
+        monitor.note(f"Note: {note}.")
+
+    predicted, scored, scores = np.empty(len(data), object), np.zeros(len(data), bool), []
+    with monitor.progress("folds", len(folds)) as advance:
+        for fold in folds:
+            test = fold[1]
+            found = _fit_and_predict(data, labels, pipeline, fold, board, monitor, watch=not scores)
+            with monitor.stage("scoring"):
+                scores.append(classification_scores(labels[test], found))
+                new = ~scored[test]  # a document tested in several repeats keeps its first result
+                predicted[test[new]], scored[test] = found[new], True
+            advance(1)
+    train = folds[0][0]
+    if len(folds) > 1:
+        train = np.unique(np.concatenate([part for fold in folds for part in fold]))
+        inputs = pipeline.inputs(data.counts_of(train), fit=True, stage=monitor.stage)
+        with monitor.stage("training"):
+            pipeline.model.fit(*inputs, labels[train[distributed.is_mine(train)]])
+
+    metrics = {
+        "documents": len(data),
+        "features": len(pipeline.vectorizer.weights_),
+        "training_documents": len(train),
+        "scored_documents": int(scored.sum()),
+        "test_documents_in_training": int(sum(seen)),
+        "folds": len(folds),
+        **classification.over_folds(scores),
+        "strongest_terms": _strongest_terms(pipeline),
+    }
+    if board:
+        with monitor.stage("report"):
+            ids = np.array(data.ids, object)[scored]
+            table = {"id": ids, "label": labels[scored], "predicted": predicted[scored]}
+            _write(board, table, metrics)
+    return metrics
+
+
+def _targets(data: Dataset) -> np.ndarray:
+    """Each document's label, or if any has several, each document's tuple of them."""
+    several = max(map(len, data.labels)) > 1
+    labels = data.labels if several else (kind[0] if kind else None for kind in data.labels)
+    return np.fromiter(labels, object, len(data))
+
+
+def _fit_and_predict(
+    data: Dataset,
+    labels: np.ndarray,
+    pipeline: Pipeline,
+    fold: Fold,
+    board: Board | None,
+    monitor: Monitor,
+    watch: bool,
+) -> np.ndarray:
+    """The predictions for the fold's test documents. `watch` also draws the learning curves."""
+    (train, test), model = fold, pipeline.model
+    (features,) = pipeline.inputs(data.counts_of(train), fit=True, stage=monitor.stage)
+    (held_out,) = pipeline.inputs(data.counts_of(test), stage=monitor.stage)
+    held_out = Rows.of(held_out, model.device)
+
+    def predict() -> np.ndarray:
+        return distributed.collect(model.predict(held_out), test)
+
+    def on_epoch(epoch: int, measured: Mapping[str, Any]) -> None:
+        with monitor.stage("scoring"):
+            curves = {name: value for name, value in measured.items() if name != "nodes"}
+            # Scoring can cost more than an epoch, so it thins out: 1, 2, 3, 4, 6, 8, 12, 16, ...
+            if epoch // (epoch & -epoch) in (1, 3):
+                scores = classification_scores(labels[test], predict())
+                curves |= {"f_measure": scores["macro_f1"], "micro_f1": scores["micro_f1"]}
+            if board:
+                board.scalars(curves, epoch)
+
+    with monitor.stage("training"):
+        own = labels[train[distributed.is_mine(train)]]
+        model.fit(features, own, on_epoch=on_epoch if watch else None)
+    with monitor.stage("scoring"):
+        return predict()
+
+
+def _strongest_terms(pipeline: Pipeline) -> dict[str, list[str]]:
+    """Only a linear model's weights belong to terms, and only where nothing reduced them."""
+    on_terms = pipeline.reduction is None and not pipeline.vectorizer.representation.needs_text
+    if not on_terms or not hasattr(pipeline.model, "term_strengths"):
+        return {}
+    return classification.strongest_terms(pipeline.model, pipeline.vectorizer.terms_)
+
+
+def _write(board: Board, predictions: Mapping[str, Any], metrics: Mapping[str, Any]) -> None:
+    write_csv(board.folder / "predictions.csv", predictions)
+    per_class, terms = metrics["per_class"], metrics["strongest_terms"]
+    classes = {"class": list(per_class)}
+    for key in next(iter(per_class.values())):
+        classes[key] = [scores[key] for scores in per_class.values()]
+    classes["strongest_terms"] = [", ".join(terms.get(name, ())) for name in per_class]
+    write_csv(board.folder / "classes.csv", classes)
+    names, matrix = classification.confusion_matrix(predictions["label"], predictions["predicted"])
+    board.confusion(matrix, names)
+    board.text("strongest_terms", [(name, ", ".join(words)) for name, words in terms.items()])

@@ -1,0 +1,164 @@
+"""A corpus read once and counted, through the cache that the jobs of a sweep share."""
+
+import inspect
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from torchtext_som import distributed
+from torchtext_som.cache import Entry, cached, code_digest, files_digest
+from torchtext_som.corpus import Corpus
+from torchtext_som.errors import UserError
+from torchtext_som.runs.excerpts import Excerpts, ExcerptWriter
+from torchtext_som.runs.monitor import Monitor
+from torchtext_som.terms import Counts, Representation, Tokens, tokenize
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """What is known of every document, and the counts of those that this process holds."""
+
+    ids: Sequence[str]
+    labels: Sequence[tuple[str, ...]]
+    splits: Sequence[str]
+    originals: np.ndarray  # the first document with the same text
+    excerpts: Sequence[str]
+    columns: dict[str, Any]
+    counts: Counts
+    words: Counts | None  # for keywords
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def counts_of(self, documents: np.ndarray) -> Counts:
+        """The counts of those of `documents` that this process holds."""
+        return self.counts[documents[distributed.is_mine(documents)] // distributed.size()]
+
+
+def load_dataset(
+    corpus: Corpus,
+    fingerprint: object,
+    terms: Representation,
+    words: Representation | None,
+    monitor: Monitor,
+) -> Dataset:
+    with monitor.stage("reading"):
+        source = _Source(corpus, fingerprint, monitor, keep_texts=terms.needs_text)
+        facts = source.facts()
+    for note in facts["notes"]:
+        monitor.note(note)
+    with monitor.stage("terms"):
+        counts = source.counts(terms)
+        same = words is not None and _identity(words) == _identity(terms)
+        word_counts = None if words is None else counts if same else source.counts(words)
+    kinds = [(tuple(labels), split) for labels, split in facts["kinds"]]
+    labels, splits = ([kind[i] for kind in kinds] for i in (0, 1))
+    order = facts["kind_of"].tolist()
+    return Dataset(
+        facts["ids"],
+        list(map(labels.__getitem__, order)),
+        list(map(splits.__getitem__, order)),
+        facts["originals"],
+        Excerpts(facts["excerpt_data"], facts["excerpt_ends"]),
+        facts["columns"],
+        counts,
+        word_counts,
+    )
+
+
+class _Source:
+    """Reads the corpus at most once, and only if something is missing from the cache."""
+
+    def __init__(
+        self, corpus: Corpus, fingerprint: object, monitor: Monitor, keep_texts: bool
+    ) -> None:
+        self.corpus, self.monitor, self.keep_texts = corpus, monitor, keep_texts
+        code = code_digest("cleaning.py", "runs/*.py", "terms/*", "arabic/*", "wordnet/*")
+        libraries = unicodedata.unidata_version, version("nltk"), version("stop-words")
+        self.key = [fingerprint, distributed.rank(), distributed.size(), code, libraries]
+
+    def facts(self) -> Entry:
+        return cached("documents", self.key, lambda: self._read[0])
+
+    def counts(self, terms: Representation) -> Counts:
+        def count() -> Entry:
+            counts = terms(self._read[2]) if terms.needs_text else terms.count(self._tokens)
+            matrix: Any = counts.matrix
+            names = ("data", "indices", "indptr") if sparse.issparse(matrix) else ()
+            return {"terms": counts.terms} | (
+                {n: getattr(matrix, n) for n in names} or {"dense": matrix}
+            )
+
+        entry = cached("counts", [self.key, _identity(terms)], count)
+        if "dense" in entry:
+            return Counts(entry["dense"], entry["terms"])
+        shape = len(entry["indptr"]) - 1, len(entry["terms"])
+        arrays = entry["data"], entry["indices"], entry["indptr"]
+        return Counts(sparse.csr_matrix(arrays, shape), entry["terms"])
+
+    @cached_property
+    def _tokens(self) -> Tokens:
+        return Tokens(**cached("tokens", self.key, lambda: vars(self._read[1])))
+
+    @cached_property
+    def _read(self) -> tuple[Entry, Tokens, list[str]]:
+        """Facts about all documents, and the tokens and, if wanted, texts of this process's."""
+        ids: list[str] = []
+        kinds: dict[tuple[tuple[str, ...], str], int] = {}
+        kind_of: list[int] = []
+        hashes, texts, excerpts, empty = [], [], ExcerptWriter(), 0
+
+        def own_texts(advance: Any) -> Iterator[str]:
+            nonlocal empty
+            for batch in self.corpus.batches():
+                own = batch.texts[
+                    (distributed.rank() - len(ids)) % distributed.size() :: distributed.size()
+                ]
+                ids.extend(batch.ids)
+                pairs = zip(batch.labels, batch.splits, strict=True)
+                kind_of.extend([kinds.setdefault(pair, len(kinds)) for pair in pairs])
+                hashes.append(np.fromiter(map(hash, batch.texts), np.int64, len(batch)))
+                empty += batch.texts.count("") + sum(map(str.isspace, batch.texts))
+                excerpts.add(batch.texts)
+                texts.extend(own if self.keep_texts else ())
+                advance(len(batch))
+                yield from own
+
+        with self.monitor.stage("reading"), self.monitor.progress("documents") as advance:
+            tokens = tokenize(own_texts(advance))
+        if empty == len(ids):
+            what = f"all {empty:,} documents are empty" if empty else "it holds no documents"
+            raise UserError(f"nothing to learn from in the corpus: {what}")
+        _, firsts, same_as = np.unique(np.concatenate(hashes), True, True)
+        sizes = np.bincount(kind_of)
+        unlabelled = sum(int(sizes[i]) for (labels, _), i in kinds.items() if not labels)
+        summary = (
+            f"Read {len(ids):,} documents: {empty:,} empty, {unlabelled:,} unlabelled, "
+            f"{len(ids) - len(firsts):,} duplicates of an earlier one."
+        )
+        packed = excerpts.result()
+        facts = {
+            "ids": ids,
+            "kinds": list(kinds),
+            "kind_of": np.array(kind_of, np.int32),
+            "originals": firsts[same_as],
+            "excerpt_data": packed.data,
+            "excerpt_ends": packed.ends,
+            "columns": self.corpus.columns,
+            "notes": [*self.corpus.notes, summary],
+        }
+        return facts, tokens, texts
+
+
+def _identity(terms: Representation) -> list[object]:
+    """All that a representation's counts depend on, the code of a user's own class included."""
+    classes = [cls for cls in type(terms).__mro__ if issubclass(cls, Representation)]
+    code = files_digest(Path(inspect.getfile(cls)) for cls in classes)
+    return [type(terms).__qualname__, code, terms.portable_params(), terms.resources()]

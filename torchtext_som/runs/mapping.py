@@ -1,0 +1,126 @@
+"""A map's run: train on every document, describe the topics, score them against any labels."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from torchtext_som import distributed
+from torchtext_som.atomic import write_text
+from torchtext_som.evaluation.clustering import clustering_scores
+from torchtext_som.pipeline import Pipeline
+from torchtext_som.report.board import Board
+from torchtext_som.report.figure import map_svg
+from torchtext_som.report.html import map_page
+from torchtext_som.report.tables import write_csv
+from torchtext_som.runs.dataset import Dataset
+from torchtext_som.runs.monitor import Monitor
+from torchtext_som.text_map import TextMap
+
+_SNAPSHOTS = 5  # pictures of the map during training
+
+
+def run_map(
+    data: Dataset,
+    pipeline: Pipeline,
+    board: Board | None,
+    monitor: Monitor,
+    *,
+    title: str,
+    text: bool,
+) -> dict[str, Any]:
+    """Fit `pipeline`, write the results beside `board`, and return the metrics.
+
+    A process that is given no board takes part in training but writes nothing.
+    """
+    model, everyone, classes = pipeline.model, np.arange(len(data)), _classes(data.labels)
+    inputs = pipeline.inputs(data.counts, fit=True, stage=monitor.stage)
+    epochs = model.som.epochs
+    pictured = set(np.linspace(1, epochs, _SNAPSHOTS).round().tolist())
+    snapshots: dict[int, Any] = {}
+
+    def on_epoch(epoch: int, measured: Mapping[str, Any]) -> None:
+        with monitor.stage("scoring"):
+            nodes = distributed.collect(measured["nodes"].numpy(force=True), everyone)
+            advance(1)
+            if board:
+                errors = {name: measured[name] for name in measured if name != "nodes"}
+                scores = _scores(classes, nodes)
+                curves = {name: scores[name] for name in ("f_measure", "entropy") if scores}
+                board.scalars(errors | curves, epoch)
+                if epoch in pictured:
+                    snapshots[epoch] = model.som_.u_matrix(), nodes
+
+    with monitor.stage("training"), monitor.progress("epochs", epochs) as advance:
+        model.fit(*inputs, on_epoch=on_epoch)
+    with monitor.stage("scoring"):
+        match = model.match(*inputs, second=True)
+        del inputs
+        assert data.words is not None
+        result = TextMap(pipeline, match, data.words, data.ids, data.excerpts, data.labels, title)
+        grid, hits = model.som_.grid, np.bincount(result.nodes + 1)[1:]
+        metrics = {
+            "documents": len(data),
+            "unplaced_documents": len(data) - int(hits.sum()),
+            "features": len(pipeline.vectorizer.weights_),
+            "rows": grid.rows,
+            "cols": grid.cols,
+            "topics": len(result.keywords),
+            "quantization_error": match.quantization_error(),
+            "topographic_error": match.topographic_error(grid),
+            "clusters_used": int(np.count_nonzero(hits)),
+            "largest_cluster_share": float(hits.max() / hits.sum()),
+        }
+        if scores := _scores(classes, result.topics):
+            metrics["scored_documents"] = int(((classes >= 0) & (result.nodes >= 0)).sum())
+            metrics |= {f"node_{k}": v for k, v in _scores(classes, result.nodes).items()} | scores
+    if board:
+        with monitor.stage("report"):
+            _write_files(board.folder, data, result, text)
+            _draw(board, result, snapshots)
+    return metrics | {"topic_sizes": result.sizes.tolist(), "topic_keywords": result.keywords}
+
+
+def _classes(labels: Sequence[tuple[str, ...]]) -> np.ndarray:
+    """A number for each document's class; −1 unless it has exactly one label."""
+    numbers = {kind: i if len(kind) == 1 else -1 for i, kind in enumerate(dict.fromkeys(labels))}
+    return np.fromiter(map(numbers.__getitem__, labels), np.int64, len(labels))
+
+
+def _scores(classes: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
+    scored = (classes >= 0) & (clusters >= 0)
+    return clustering_scores(classes[scored], clusters[scored]) if scored.any() else {}
+
+
+def _write_files(folder: Path, data: Dataset, result: TextMap, text: bool) -> None:
+    write_csv(
+        folder / "assignments.csv", {"id": data.ids, "label": data.labels, **result.placement}
+    )
+    write_csv(folder / "topics.csv", result.table(text=text))
+    view = result.view(text=text)
+    write_text(folder / "map.html", map_page(view))
+    write_text(folder / "map.svg", map_svg(view))
+
+
+def _draw(board: Board, result: TextMap, snapshots: Mapping[int, Any]) -> None:
+    view = result.view()
+    nodes, topics = len(view.positions), len(result.keywords)
+    for epoch, (u_matrix, placed) in snapshots.items():
+        # Topics exist only at the end, so a node shows the one that most of its documents got.
+        votes = np.bincount(
+            (placed * topics + result.topics)[placed >= 0], minlength=nodes * topics
+        )
+        votes = votes.reshape(nodes, topics)
+        leading = np.where(votes.any(1), votes.argmax(1), view.node_topics)
+        board.grid_image("u_matrix", view.positions, view.hexagonal, u_matrix, epoch)
+        board.grid_image("topics", view.positions, view.hexagonal, leading, epoch, categorical=True)
+    table = result.table(text=False)
+    rows = zip(table["topic"], table["documents"], table["keywords"], strict=True)
+    board.text("keywords", [("topic", "documents", "keywords"), *rows])
+    about = {
+        "keywords": [" ".join(words[:3]) for words in view.node_keywords],
+        "topic": view.node_topics.tolist(),
+        "documents": view.hits.tolist(),
+    }
+    board.projector(result.pipeline.model.som_.codebook.numpy(force=True), about)
