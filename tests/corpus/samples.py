@@ -30,7 +30,7 @@ def as_csv(rows, delimiter=",", end="\n", **options):
     return "".join(lines)
 
 
-def as_xlsx(dimension="", **sheets):
+def as_xlsx(dimension="", far="", **sheets):
     main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
     office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     links = '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
@@ -53,6 +53,7 @@ def as_xlsx(dimension="", **sheets):
                 + "</row>"
                 for r, row in enumerate(rows, 1)
             )
+            data += far and f"<row>{cell(1, far)}</row>"
             span = dimension and f'<dimension ref="{dimension}"/>'
             sheet = f"<worksheet {main}>{span}<sheetData>{data}</sheetData></worksheet>"
             book.writestr(f"xl/worksheets/sheet{n}.xml", sheet)

@@ -139,3 +139,8 @@ def test_unusual_headers():
     assert find_header([["Respondent", question], *body]) == 0
     assert find_header([["Group one", "Group two"], ["Stars", "Review"], *body]) == 1
     assert find_header([[question], *([text] for text in TEXTS)], [question]) == 0
+
+
+def test_labels_that_take_turns_in_a_long_file(files):
+    corpus = files({"n": list(map(str, range(3_000))), "x": TEXTS * 500, "y": LABELS * 500})
+    assert corpus.read().labels == [(label,) for label in LABELS * 500]

@@ -13,6 +13,7 @@ from torchtext_som.decoding import read_text
 from torchtext_som.errors import UserError
 
 CSV = as_csv(ROWS)
+PARQUET = pd.DataFrame(RECORDS).to_parquet(compression=None)
 BROKEN = {
     "empty.csv": ("", "holds no documents"),
     "header.csv": ("text,label\n", "holds no documents"),
@@ -26,9 +27,10 @@ BROKEN = {
     "lists.json": (json.dumps({"a": RECORDS, "b": RECORDS}), "several lists, 'a', 'b'"),
     "cut.csv.gz": (gzip.compress(CSV.encode())[:-9], "incomplete gzip"),
     "cut.xlsx": (as_xlsx(Data=ROWS)[:-30], "cannot be read as a workbook"),
-    "cut.parquet": (pd.DataFrame(RECORDS).to_parquet()[:-9], "incomplete Parquet"),
+    "cut.parquet": (PARQUET[:-9], "incomplete Parquet"),
     "mixed.txt": ("\n".join(ARABIC).encode() + b" caf\xe9 x", "not valid utf-8 .* caf'.*encoding"),
-    "far.xlsx": (as_xlsx("A1:XFD1048576", Data=ROWS), "1,048,576 rows by 16,384 columns"),
+    "bad.parquet": (PARQUET.replace(b"Wheat", b"Whe\x89t"), "damaged"),
+    "far.xlsx": (as_xlsx("A1:XFD1048576", Data=ROWS, far="XFD9000"), "9,000 rows by 16,384 col"),
 }
 
 

@@ -80,12 +80,14 @@ FORMS = {
         for orient in ("columns", "index", "split", "values")
     },
     "plain.parquet": FRAME.to_parquet(),
+    "times.parquet": FRAME.assign(at=pd.to_datetime(range(6), utc=True)).to_parquet(),
     "categories.parquet": FRAME.astype({"label": "category"}).to_parquet(),
     "plain.parquet.gz": gzip.compress(FRAME.to_parquet()),
     "plain.xlsx": as_xlsx(Data=ROWS),
     "title.xlsx": as_xlsx(Data=[["", *row] for row in TITLED]),
     "no-header.xlsx": as_xlsx(Data=ROWS[1:]),
     "cover.xlsx": as_xlsx(About=[["Made in March"]], Data=ROWS),
+    "formatted.xlsx": as_xlsx("A1:XFD1048576", Data=ROWS),
     "misnamed.csv": as_xlsx(Data=ROWS),
 }
 

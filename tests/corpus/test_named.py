@@ -91,6 +91,7 @@ def test_wrong_reuters_paths(tmp_path):
         tmp_path / "nothing": "does not exist",
         save(tmp_path, "empty/a.txt", "").parent: "holds no reut2",
         save(tmp_path, "cut.tar.gz", archive()[:200]): "not a whole Reuters archive",
+        save(tmp_path, "stub.tar.gz", archive()[:3]): "not a whole Reuters archive",
         save(tmp_path, "cut/reut2-000.sgm", SGML[:-20]).parent: "damaged at story 3",
     }
     for path, message in cases.items():

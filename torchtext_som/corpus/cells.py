@@ -55,9 +55,11 @@ def labels(column: Any, reading: Reading) -> list[tuple[str, ...]]:
     if _is_arrow_text(column):  # without making a Python string of every cell
         import numpy as np
 
+        from torchtext_som.terms.arrays import as_numpy
+
         encoded = column.combine_chunks().dictionary_encode()
         found = (_labels(cell, reading) for cell in encoded.dictionary.to_pylist())
-        return np.fromiter(found, object).take(np.from_dlpack(encoded.indices)).tolist()
+        return np.fromiter(found, object).take(as_numpy(encoded.indices)).tolist()
     cells = values(column)
     if not set(map(type, cells)) <= {str, int}:
         cells = [

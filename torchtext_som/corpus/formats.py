@@ -37,7 +37,7 @@ def read_sources(sources: list[Source], name: str, reading: Reading) -> Iterator
             continue
         for source in group:
             done = 0
-            for chunk in _read_table(source.path, reading):
+            for chunk in read_table(source.path, reading):
                 if size := len(next(iter(chunk.values()), ())):
                     given = {"split": [splits.get(source.parts[0], "")] * size}
                     if len(sources) > 1:
@@ -69,7 +69,7 @@ def _document(
     return "/".join(source.parts), text, folders[:1], split
 
 
-def _read_table(path: Path, reading: Reading) -> Iterator[Chunk]:
+def read_table(path: Path, reading: Reading) -> Iterator[Chunk]:
     name, suffix = streams.name_of(path), suffix_of(path)
     start, blocks = streams.peek(streams.byte_blocks(path))
     if start.startswith((_PARQUET, *_WORKBOOKS)):

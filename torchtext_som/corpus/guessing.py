@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from random import Random
 from typing import Any
 
 from torchtext_som.corpus import cells
@@ -22,8 +23,11 @@ class Column:
 
     @cached_property
     def sample(self) -> list[str]:
-        # Spread out, since files are often sorted by label.
-        values = cells.values(self.column[:: max(len(self.column) // _SAMPLE, 1)])
+        # At random, since labels may be sorted or take turns.
+        size = len(self.column)
+        values = [self.column[at] for at in Random(0).sample(range(size), min(size, _SAMPLE))]
+        if not isinstance(self.column, list):
+            values = [value.as_py() for value in values]
         return [cells.spelled(v).strip() for v in values if not isinstance(v, dict | bytes)]
 
     @cached_property

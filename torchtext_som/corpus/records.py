@@ -33,7 +33,8 @@ def is_lines(sample: bytes) -> bool:
 
 
 def read_json_lines(blocks: Iterable[bytes], name: str) -> Iterator[Chunk]:
-    line, keys = 0, []
+    line = 0
+    keys: list[str] = []
     for block in blocks:
         keys = keys or _first_keys(block)
         if (chunk := _with_keys(block, keys)) is not None:

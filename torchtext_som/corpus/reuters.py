@@ -79,7 +79,7 @@ def _parts(path: Path) -> Iterator[tuple[str, bytes]]:
         yield path.name, path.read_bytes()
         return
     try:
-        with tarfile.open(path, "r|*") as archive:
+        with tarfile.open(path, "r:*") as archive:
             for member in archive:
                 name = Path(member.name).name
                 if member.size > MAX_PART_BYTES:

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from typing import IO, Any
 
 from torchtext_som.corpus import limits
@@ -14,6 +15,7 @@ from torchtext_som.corpus.reading import Chunk, Reading, excerpt, listing
 from torchtext_som.errors import UserError
 
 _DIMENSION = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,7})"')
+_FILLED = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,7})"[^/>]*><[^/]')
 
 
 def read_rows(rows: list[list[str]], name: str, reading: Reading) -> Iterator[Chunk]:
@@ -48,7 +50,8 @@ def read_workbook(file: IO[bytes], name: str, reading: Reading) -> Iterator[Chun
         raise
     except Exception as error:  # a damaged archive raises a dozen kinds
         raise UserError(
-            f"{name} cannot be read as a workbook ({excerpt(error, 100)}): if it is an archive, unpack it"
+            f"{name} cannot be read as a workbook ({excerpt(error, 100)}): "
+            "if it is an archive, unpack it"
         ) from None
     return read_rows([list(map(spelled, row)) for row in rows], name, reading)
 
@@ -59,28 +62,35 @@ def _check_size(file: IO[bytes], name: str) -> None:
     with zipfile.ZipFile(file) as archive:
         limits.check_in_memory(sum(member.file_size for member in archive.infolist()), name)
         for part in archive.namelist():
-            if part.startswith("xl/worksheets/"):
-                # One stray cell far away is enough: the reader fills the whole rectangle.
-                with archive.open(part) as sheet:
-                    found = _DIMENSION.search(sheet.read(4096))
-                if found:
-                    columns = sum((c - 64) * 26**i for i, c in enumerate(reversed(found[1])))
-                    limits.check_table(int(found[2]), columns, f"a sheet of {name}")
+            # One stray cell far away is enough, since the reader fills the whole rectangle. The
+            # declared rectangle only hints at that: it takes in cells that are merely formatted.
+            with archive.open(part) as sheet:
+                rows, columns = _span(_DIMENSION.findall(sheet.read(4096)))
+            if rows * columns > limits.CELLS:
+                limits.check_table(*_span(_FILLED.findall(archive.read(part))), name)
+
+
+def _span(places: list[tuple[bytes, bytes]]) -> tuple[int, int]:
+    """The rows and columns that it takes to reach cells such as (b"AB", b"12")."""
+    letters = max((place[0] for place in places), key=lambda c: (len(c), c), default=b"")
+    columns = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+    return max((int(place[1]) for place in places), default=0), columns
 
 
 def _sheet(book: Any, name: str, reading: Reading) -> Any:
     from python_calamine import SheetTypeEnum
 
     titles = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     if reading.sheet is not None:
         for title in titles:
             if folded(title) == folded(str(reading.sheet)):
-                return book.get_sheet_by_name(title)
+                return load(title)
         raise UserError(
             f"{name} has no sheet {excerpt(reading.sheet)}: "
             f"set corpus.sheet to one of {listing(titles)}"
         )
-    sheets = [sheet for sheet in map(book.get_sheet_by_name, titles) if sheet.height]
+    sheets = [sheet for sheet in map(load, titles) if sheet.height]
     longest = max(sheets, key=lambda sheet: sheet.height, default=None)
     if longest and len(sheets) > 1:
         others = listing([sheet.name for sheet in sheets if sheet is not longest])
@@ -102,7 +112,12 @@ def read_parquet(file: IO[bytes], name: str) -> Iterator[Chunk]:
         rows = min(BATCH_CHARACTERS * parquet.metadata.num_rows // (size + 1) + 1, BATCH_DOCUMENTS)
         for batch in parquet.iter_batches(rows):
             table = pa.Table.from_batches([batch]).flatten()
-            yield dict(zip(table.column_names, table.columns, strict=True))
+            table.validate(full=True)
+            # Python's own times cannot hold all that Parquet's can.
+            columns = (
+                c.cast(pa.string()) if pa.types.is_timestamp(c.type) else c for c in table.columns
+            )
+            yield dict(zip(table.column_names, columns, strict=True))
     except (pa.ArrowException, OSError, UnicodeError) as error:
         cause = excerpt(error, 100)
         raise UserError(f"{name} is a damaged or incomplete Parquet file ({cause})") from None
