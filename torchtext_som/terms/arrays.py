@@ -79,7 +79,8 @@ def string_array(strings: Sequence[str]) -> pa.Array:
 
 def sorted_dictionary(values: pa.Array) -> tuple[list[str], np.ndarray]:
     """The distinct strings in order, and each value's index among them."""
-    ranks = as_numpy(pc.rank(values, tiebreaker="dense")).astype(np.int32) - 1
-    places = np.empty(ranks.max(initial=-1) + 1, np.int64)
-    places[ranks] = np.arange(len(ranks))
-    return values.take(as_arrow(places)).to_pylist(), ranks
+    encoded = values.dictionary_encode()
+    order = pc.sort_indices(encoded.dictionary)
+    ranks = np.empty(len(order), np.int32)
+    ranks[as_numpy(order)] = np.arange(len(order), dtype=np.int32)
+    return encoded.dictionary.take(order).to_pylist(), ranks.take(as_numpy(encoded.indices))

@@ -31,7 +31,8 @@ from torchtext_som.terms.arrays import (
 from torchtext_som.threads import spans, thread_map
 
 _BATCH_TEXTS = 16_384
-_BATCH_CHARACTERS = 1 << 20
+_BATCH_CHARACTERS = 1 << 21
+_MANY_BATCHES = 32
 _COMMA = "،".encode()
 _SENTENCE_ENDS = ".!?؟۔।。"
 # Most pieces hold only characters that need no cleaning: plain Latin, Cyrillic or Arabic letters.
@@ -61,6 +62,8 @@ def tokenize(texts: Iterable[str]) -> Tokens:
     firsts = offsets_of(lengths_of(distinct))
     pieces = pa.chunked_array(distinct).dictionary_encode().combine_chunks()
     del distinct
+    if len(places) > _MANY_BATCHES:  # or Arrow would hold on to hundreds of megabytes
+        pa.default_memory_pool().release_unused()
     words, piece_words, piece_ends_sentence = _split(pieces.dictionary)
 
     def expand(batch: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
