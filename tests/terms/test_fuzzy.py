@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.terms.reference import rows
@@ -40,6 +41,11 @@ def test_a_file_is_saved_as_its_rows(tmp_path, name, header, separator, encoding
     path.unlink()
     counts = Fuzzy(**json.loads(saved))(DOCUMENTS)
     np.testing.assert_allclose(counts.matrix.toarray().T, TABLE_II, rtol=1e-6)
+
+
+def test_a_parquet_file(tmp_path):
+    pd.DataFrame(TABLE_I, columns=["word", "stem", "R"]).to_parquet(tmp_path / "t.parquet")
+    assert Fuzzy(tmp_path / "t.parquet").portable_params() == Fuzzy(TABLE_I).portable_params()
 
 
 def test_unlisted_words():

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from torchtext_som.cleaning import clean
@@ -35,20 +34,17 @@ def load_table(table: str | os.PathLike[str] | Sequence[Any]) -> list[Row]:
 def _read(path: str | os.PathLike[str]) -> list[Any]:
     """Every row of a table in any format that a corpus can have, a header included."""
     from torchtext_som.corpus.cells import strings
-    from torchtext_som.corpus.formats import read_sources
+    from torchtext_som.corpus.formats import read_table
     from torchtext_som.corpus.reading import Reading
-    from torchtext_som.corpus.sources import Source
+    from torchtext_som.decoding import expanded
 
-    if not (file := Path(path).expanduser()).is_file():
+    if not (file := expanded(path)).is_file():
         raise UserError(
             f"the fuzzy table {path} is not a file: set representation.table to one, or to "
             "stems or wordnet"
         )
-    reading = Reading(header=False, named=("1", "2", "3"))
-    chunks = read_sources([Source(file, (file.name,), whole=False)], reading)
-    return [
-        row for _, chunk, _ in chunks for row in zip(*map(strings, chunk.values()), strict=True)
-    ]
+    chunks = read_table(file, Reading(header=False, named=("1", "2", "3")))
+    return [row for chunk in chunks for row in zip(*map(strings, chunk.values()), strict=True)]
 
 
 def _is_header(cells: Any) -> bool:

@@ -1,6 +1,5 @@
 """Snowball stems."""
 
-from importlib.metadata import version
 from typing import ClassVar
 
 import numpy as np
@@ -25,9 +24,6 @@ class Stems(Words):
     def count(self, tokens: Tokens) -> Counts:
         words = self.content_words(tokens)
         return words.regroup(np.arange(len(words.terms)), snowball(words.terms, self.language))
-
-    def resources(self) -> dict[str, str]:
-        return {"nltk": version("nltk")}
 
 
 def snowball(words: list[str], language: str) -> list[str]:
