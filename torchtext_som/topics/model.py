@@ -1,23 +1,48 @@
 """The `TopicMap` module: a SOM whose nodes are grouped into topics."""
 
-from typing import Any, Self
+import warnings
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch import Tensor
 
-from torchtext_som import options
+from torchtext_som import distributed, options
+from torchtext_som.errors import UserError
+from torchtext_som.matrix import Rows, require_memory
+from torchtext_som.matrix.rows import join
 from torchtext_som.module import Device, Model, OnEpoch
-from torchtext_som.som import SOM, Match
-from torchtext_som.topics.merge import agglomerate
+from torchtext_som.som import SOM, Match, start
+from torchtext_som.som.metrics import METRICS
+from torchtext_som.topics import search
+from torchtext_som.topics.marks import marked
+from torchtext_som.topics.merge import label_nodes, merge_nodes
+from torchtext_som.topics.profiles import Centroids, Multinomials, weigh
+
+# Topics are learned from a sample of at most this many stored values, and documents × topics.
+_SAMPLE_VALUES, _SAMPLE_CELLS = 1 << 23, 1 << 23
 
 
 class TopicMap(Model):
-    """A document's topic is its node's topic. An empty document has node and topic −1."""
+    """A map whose nodes belong to topics. A document has its node's topic, or −1 when empty.
+
+    With `refine`, topics are found in the documents' `counts` (without them, in the features), and
+    the map is trained to show them. Otherwise the plain map's nodes are joined by `merge`.
+    `som` only gives the options; the trained map is `som_`.
+    """
 
     kind = "clusterer"
-    rules = options.TOPICS
+    rules: ClassVar[options.Rules] = {
+        "som": options.Rule("a SOM", lambda v: isinstance(v, SOM | None)),
+        **options.TOPICS,
+    }
     node_topics: Tensor
+    # What marks a document for the map. All are empty on a plain map.
+    term_weights: Tensor  # also empty when the topics were found in the features
+    table: Tensor  # terms or features × marks
+    bias: Tensor
+    row_size: Tensor
 
     def __init__(
         self,
@@ -29,7 +54,7 @@ class TopicMap(Model):
         seed: int = 0,
         device: Device = None,
     ) -> None:
-        super().__init__(device, "node_topics")
+        super().__init__(device, "node_topics", "term_weights", "table", "bias", "row_size")
         self.som = som
         self.topics = topics
         self.merge = merge
@@ -37,32 +62,134 @@ class TopicMap(Model):
         self.seed = seed
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name == "som":  # an option, never trained: the submodule `som_` is a copy of it
+        if name == "som":  # an option, which torch would take for a submodule
             vars(self)[name] = value
-            self.som_ = self._new_map()
         else:
             super().__setattr__(name, value)
 
     @torch.no_grad()
     def fit(self, features: Any, counts: Any = None, *, on_epoch: OnEpoch | None = None) -> Self:
+        """`counts` is a sparse matrix of term counts. `on_epoch` goes to the map's `fit`."""
         rows = self._training_rows(features)
-        self.som_ = self._new_map()
-        self.som_.fit(rows, on_epoch=on_epoch)
-        hits = self.som_.match(rows).hits(len(self.som_.grid)).numpy(force=True)
-        used, nodes = hits > 0, self.som_.codebook.numpy(force=True).astype(np.float64)
-        topics = 10 if self.topics == "auto" else int(self.topics)
-        groups = agglomerate(nodes[used], hits[used], topics, self.merge)
-        ranks = np.argsort(-np.bincount(groups, hits[used]), kind="stable").argsort()
-        self.node_topics = torch.from_numpy(ranks[groups][(nodes @ nodes[used].T).argmax(1)])
-        self.node_topics[used] = torch.from_numpy(ranks[groups])
-        return self.to(rows.device)
+        for name, _ in self.named_buffers(recurse=False):
+            setattr(self, name, torch.empty(0, device=rows.device))
+        self.som_ = som = self._new_map()
+        som.check_options()
+        sizes = METRICS[som.metric].prepare(rows)[1]
+        wanted = self._wanted(documents := int(distributed.total((sizes > 0).sum())))
+        source = rows if counts is None else _count_rows(counts, rows)
+        marks = rows.blocks[0].values.new_zeros(len(rows), dtype=torch.int64, device=rows.device)
+        if documents and (wanted is None or (self.refine and wanted > 1)):
+            found = self._find_topics(source, counts is not None, wanted)
+            wanted = wanted or found
+        if len(self.bias):
+            self.row_size = (distributed.total(sizes.double().sum()) / documents).float()
+            marks = self._marks(source)
+            rows = marked(rows, marks, len(self.bias), self.row_size, METRICS[som.metric])
+        nodes = som.fit(rows, on_epoch=on_epoch).match(rows).nodes
+        self.node_topics = self._group_nodes(rows, nodes, marks, wanted or 1)
+        return self
 
+    @torch.no_grad()
     def match(self, features: Any, counts: Any = None, *, second: bool = False) -> Match:
-        return self.som_.match(features, second=second)
+        """Each document's node and its distance to it, and with `second`, the next nearest node."""
+        self._require_fitted()
+        rows = self._rows(features, len(self.som_.weight) - len(self.bias))
+        if len(self.bias):
+            marks = self._marks(self._count_rows(counts, rows) if len(self.term_weights) else rows)
+            rows = marked(rows, marks, len(self.bias), self.row_size, METRICS[self.som_.metric])
+        return self.som_.match(rows, second=second)
 
     def predict(self, features: Any, counts: Any = None) -> np.ndarray:
         nodes = self.match(features, counts).nodes
         return torch.where(nodes >= 0, self.node_topics[nodes], -1).numpy(force=True)
 
+    def fit_predict(self, features: Any, counts: Any = None) -> np.ndarray:
+        return self.fit(features, counts).predict(features, counts)
+
     def _new_map(self) -> SOM:
-        return SOM(**self.som.get_params()) if isinstance(self.som, SOM) else SOM()
+        given = {} if self.som is None else self.som.get_params()
+        return SOM(**given | {"device": None}).to(self.node_topics.device)
+
+    def _wanted(self, documents: int) -> int | None:
+        if self.topics == "auto":
+            return None
+        height, width = self.som_._size(documents)
+        if documents and int(self.topics) > height * width:
+            raise UserError(
+                f"topics={self.topics} is more than the {height * width} nodes of a {height} × "
+                f"{width} map; lower topics, or raise rows and cols"
+            )
+        return int(self.topics)
+
+    def _find_topics(self, source: Rows, counted: bool, wanted: int | None) -> int:
+        """Return the number of topics found, and with `refine`, keep what tells them apart.
+
+        Every process works on the same sample, so that rounding cannot lead them to other topics.
+        """
+        draft = search.draft_side(wanted) ** 2
+        stored = sum(block.values.numel() for block in source.blocks)
+        documents, stored = np.sum(distributed.gather((len(source), stored)), 0).tolist()
+        count = min(_SAMPLE_VALUES * documents // max(stored, 1) + 1, _SAMPLE_CELLS // draft)
+        what = f"finding topics in {source.width:,} terms"
+        require_memory(
+            12 * draft * source.width, source.device, what, "lower topics or max_features"
+        )
+        sample = start.sample(source, source.power_sums(1), count, self.seed)
+        if not len(sample):
+            raise UserError("counts holds no terms, though features has some")
+        with distributed.sharded(False):
+            profiles = Multinomials(sample) if counted else Centroids(sample)
+            shares = search.find_topics(profiles, wanted, self.seed)
+        if self.refine and shares.shape[1] > 1:
+            self.term_weights = profiles.term_weights
+            self.table, self.bias = search.classifier(profiles, shares)
+        return shares.shape[1]
+
+    def _marks(self, source: Rows) -> Tensor:
+        blocks = (weigh(block, self.term_weights) for _, block in source.chunks(len(self.bias)))
+        return join((block @ self.table).add_(self.bias).argmax(1) for block in blocks)
+
+    def _group_nodes(self, rows: Rows, nodes: Tensor, marks: Tensor, wanted: int) -> Tensor:
+        """A node goes with most of its documents' marks. Where that gives too few topics, as on a
+        plain map, which has no marks, the nodes of each mark are merged only so far."""
+        grid, kinds = self.som_.grid, max(len(self.bias), 1)
+        cells = Match(torch.where(nodes >= 0, nodes * kinds + marks, -1), nodes)
+        votes = cells.hits(len(grid) * kinds).view(-1, kinds).numpy(force=True)
+        hits = votes.sum(1)
+        groups = votes[hits > 0].argmax(1)
+        count = min(wanted, len(groups))
+        if count < wanted and self.topics != "auto":
+            warnings.warn(
+                f"topics={wanted}, but the documents lie on only {count} of the map's nodes, each "
+                "of which is now a topic; lower topics, or raise rows and cols",
+                stacklevel=4,
+            )
+        if len(np.unique(groups)) < count and not (self.topics == "auto" and self.refine):
+            rows = METRICS[self.som_.metric].prepare(rows)[0]
+            groups = merge_nodes(rows, nodes, hits, count, self.merge, groups)
+        return label_nodes(groups, hits, grid)
+
+    def _count_rows(self, counts: Any, rows: Rows) -> Rows:
+        found = _count_rows(counts, rows)
+        if found.width != len(self.table):
+            raise UserError(
+                f"counts has {found.width} terms, but TopicMap was fitted on {len(self.table)}"
+            )
+        return found
+
+    def _load_from_state_dict(self, *args: Any) -> None:
+        self.som_ = self._new_map()
+        super()._load_from_state_dict(*args)
+
+
+def _count_rows(counts: Any, rows: Rows) -> Rows:
+    if not sparse.issparse(counts) or counts.shape[0] != len(rows):
+        raise UserError(
+            f"counts must be a sparse matrix with a row for each of the {len(rows)} documents, "
+            "as Vectorizer.select makes; a TopicMap needs it to predict if it had it to fit"
+        )
+    found = Rows.of(counts, rows.device)
+    if found.has_negative():
+        raise UserError("counts holds negative values; Vectorizer.select makes the right matrix")
+    return found
