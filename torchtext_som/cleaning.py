@@ -13,13 +13,10 @@ _REMOVED = re.compile(f"[{_INVISIBLE}{_ARABIC_MARKS}]+")
 _REMOVED_FIRST = re.compile(f"[{_INVISIBLE}\u0640\ufc5e-\ufc63\ufe70-\ufe7f]+")
 # Hamza as a mark over tatweel, as in the Quran, or over a dotless yeh, as in Persian.
 _HAMZA_ON_TOOTH = re.compile("[\u0640یى][\u064b-\u0652]*\u0654")
-_REPLACED = {
-    # Persian and Urdu forms of kaf, yeh, heh and teh marbuta.
-    **{"ک": "ك", "ڪ": "ك", "ی": "ي", "ے": "ي", "ھ": "ه", "ہ": "ه", "ۀ": "ه", "ۃ": "ة"},
-    # Alef wasla, and the madda that the Quran writes on a long alef before hamza.
-    **{"ٱ": "ا", "آء": "اء", "آئ": "ائ"},
-    "i\u0307": "i",  # the dot that lower() leaves on İ
-}
+# Persian and Urdu forms of kaf, yeh, heh and teh marbuta.
+_REPLACED = {"ک": "ك", "ڪ": "ك", "ی": "ي", "ے": "ي", "ھ": "ه", "ہ": "ه", "ۀ": "ه", "ۃ": "ة"}
+# Alef wasla, the Quran's madda on a long alef before hamza, and the dot that lower() leaves on İ.
+_REPLACED |= {"ٱ": "ا", "آء": "اء", "آئ": "ائ", "i\u0307": "i"}
 
 
 def clean(text: str) -> str:

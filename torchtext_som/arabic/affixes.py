@@ -95,9 +95,9 @@ class Affixes:
         cuts = list(rows)
         self.table, order = Table.build(spell([cut[0] for cut in cuts]).keys())
         cuts = [cuts[i] for i in order]
-        typed_part, restored_part = (spell([cut[i] for cut in cuts]) for i in (0, 1))
-        self.lengths = typed_part.lengths
-        self.restored, self.restored_lengths = restored_part.keys(), restored_part.lengths
+        self.lengths = np.array([len(cut[0]) for cut in cuts])
+        self.restored = spell([cut[1] for cut in cuts]).keys()
+        self.restored_lengths = np.array([len(cut[1]) for cut in cuts])
         self.defines = np.array([cut[2] for cut in cuts])
         with np.errstate(divide="ignore"):
             self.scores = np.log(np.array([rows[cut] for cut in cuts], np.float32))

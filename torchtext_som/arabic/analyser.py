@@ -9,7 +9,8 @@ import numpy as np
 
 from torchtext_som.arabic import lexicon
 from torchtext_som.arabic.affixes import enclitics
-from torchtext_som.arabic.forms import NO_ROOT, build_index
+from torchtext_som.arabic.derived import NO_ROOT
+from torchtext_som.arabic.forms import build_index
 from torchtext_som.arabic.hmm import viterbi
 from torchtext_som.arabic.keys import ROOT_SIZES, spell
 from torchtext_som.arabic.language_model import OUTSIDE, LanguageModel, word_keys
@@ -22,7 +23,7 @@ from torchtext_som.threads import spans, thread_map
 
 _TOKENS_AT_A_TIME = 1 << 16
 # A reading this much less probable than its word's best, in log units, does not enter the HMM.
-BEAM = 9.0
+_BEAM = 9.0
 
 
 class Readings(NamedTuple):
@@ -94,7 +95,7 @@ class Analyser:
             found = self.readings(batch)
             scores = self.out_of_context(found)
             best = scores.take(best_of_runs(found.word, scores))
-            found = found.take(np.flatnonzero(scores >= best.take(found.word) - BEAM))
+            found = found.take(np.flatnonzero(scores >= best.take(found.word) - _BEAM))
             # Transitions depend on the lemma alone, so its other readings can never win.
             keys = found.word << 32 | found.lemma
             order = np.argsort(keys, kind="stable")

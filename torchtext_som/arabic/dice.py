@@ -17,19 +17,17 @@ class DiceIndex:
         self.sizes = np.diff(bigrams.indptr)
         self.roots_by_bigram = bigrams.T.tocsr()
 
-    def nearest(self, keys: np.ndarray) -> np.ndarray:
-        """Each stem's most similar root, the earliest of equals; -1 if none shares a bigram."""
-        bigrams = _bigrams(keys)
+    def nearest(self, word: np.ndarray, stems: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The words whose `stems` (keys, in order of `word`) share a bigram with a root, and the
+        root most similar to any of a word's stems, the earliest of equals."""
+        bigrams = _bigrams(stems)
         shared = bigrams @ self.roots_by_bigram
         counts, root = np.diff(shared.indptr), shared.indices
         sizes = np.repeat(np.diff(bigrams.indptr), counts) + self.sizes.take(root)
+        word = np.repeat(word, counts)
         # Unequal similarities differ by far more than the term that breaks ties.
-        scores = 2 * shared.data / sizes - root * 1e-12
-        nearest = np.full(len(keys), -1)
-        nearest[counts > 0] = root.take(
-            best_of_runs(np.repeat(np.arange(len(keys)), counts), scores)
-        )
-        return nearest
+        best = best_of_runs(word, 2 * shared.data / sizes - root * 1e-12)
+        return word.take(best), root.take(best)
 
 
 def _bigrams(keys: np.ndarray) -> sparse.csr_matrix:

@@ -5,6 +5,7 @@ That data is under the GPL-3, so it is read where it is installed and none of it
 
 import gzip
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from torchtext_som.arabic.affixes import Kind
+from torchtext_som.arabic.affixes import Kind, weights
 from torchtext_som.arabic.normalize import one_hamza
 from torchtext_som.errors import missing_extra
 
@@ -25,11 +26,10 @@ _FROM_BUCKWALTER = str.maketrans(
 _PARTS, _SIZES = ("Nouns", "Verbs"), ("Trilateral", "Quadriliteral")
 _TENSES = {"ماض": Kind.PAST, "مضارع": Kind.IMPERFECT, "أمر": Kind.IMPERATIVE}
 # Rough estimates of how common each inflection is beside the plainest one.
-_WEIGHTS = {
-    **{"مثنى": 0.02, "جمع": 0.3, "مجهول": 0.05, "مؤكد": 0.0005, "أمر": 0.02},
-    **{"هي": 0.7, "هم": 0.1, "نحن": 0.08, "أنا": 0.05, "أنتَ": 0.03, "هما": 0.015, "أنتم": 0.01},
-    **{"هما(ة)": 0.005, "هن": 0.003, "أنتِ": 0.002, "أنتما": 0.0005, "أنتن": 0.0002},
-}
+_WEIGHTS = weights("""
+    0.3 جمع; 0.02 مثنى; 0.05 مجهول; 0.02 أمر; 0.0005 مؤكد
+    0.7 هي; 0.1 هم; 0.08 نحن; 0.05 أنا; 0.03 أنتَ; 0.015 هما; 0.01 أنتم; 0.005 هما(ة)
+    0.003 هن; 0.002 أنتِ; 0.0005 أنتما; 0.0002 أنتن""")
 
 
 class Form(NamedTuple):
@@ -129,11 +129,8 @@ def _formulas(part: str) -> Iterator[tuple[int, list[Form]]]:
     features = _features(part)
 
     def read(length: int, row: dict[str, str]) -> Form:
-        stem, labels = (
-            stems[f"{length}.{row['idDiacPatternStem']}"],
-            features[row["idPartOfSpeech"]],
-        )
-        kind, weight = _inflection(stem, labels)
+        stem = stems[f"{length}.{row['idDiacPatternStem']}"]
+        kind, weight = _inflection(stem, features[row["idPartOfSpeech"]])
         lemma, pattern = lemmas[row["idDiacPatternLemma"]], sound[row["idCanonicPatternStem"]]
         return Form(unvowelled(stem), lemma, kind, pattern, weight)
 
@@ -153,9 +150,7 @@ def _features(part: str) -> dict[str, list[str]]:
 
 
 def _inflection(vowelled: str, labels: list[str]) -> tuple[Kind, float]:
-    weight = 1.0
-    for label in labels:
-        weight *= _WEIGHTS.get(label, 1)
+    weight = math.prod(_WEIGHTS.get(label, 1) for label in labels)
     if labels[0] in _TENSES:
         return _TENSES[labels[0]], weight
     if vowelled.endswith(("\u064bا", "\u064b\u0651ا")):

@@ -100,13 +100,12 @@ class RootStemmer:
         # A reduction that is a root has the highest similarity, 1, and needs no search.
         word, row = self._likeliest(matches)
         found[word] = self.index.source.take(row)
-        # The others lose their longest affixes, down to three letters.
-        left = np.flatnonzero(found.take(cuts.word) < 0)
-        length = cuts.length.take(left)
-        order = np.where(length >= 3, -length, length - 100)
-        order = 2 * order - proclitics().restored_lengths.take(cuts.prefix.take(left))
-        shortest = left.take(best_of_runs(cuts.word.take(left), order))
-        found[cuts.word.take(shortest)] = self.dice.nearest(cuts.stem.take(shortest))
+        # The others are compared as they were typed, and never reduced below three letters.
+        as_typed = proclitics().restored_lengths.take(cuts.prefix) == 0
+        cut_off = proclitics().lengths.take(cuts.prefix) + suffixes().lengths.take(cuts.suffix)
+        left = (found.take(cuts.word) < 0) & as_typed & ((cuts.length >= 3) | (cut_off == 0))
+        word, root = self.dice.nearest(cuts.word[left], cuts.stem[left])
+        found[word] = root
         return found
 
     def _named(self, found: np.ndarray, words: list[str]) -> list[str]:
