@@ -9,16 +9,24 @@ from torch import Tensor
 from torchtext_som.matrix import Block, DenseBlock, Rows, SparseBlock, allocate
 from torchtext_som.som.metrics import Metric
 
-MARK_SHARE = 0.5  # of the size of a marked row
+
+def mark_share(rows: Rows, metric: str) -> float:
+    """How much of a row's size its mark takes: enough to outweigh content, and no more, or a
+    topic's documents all crowd onto the few nodes that are farthest from other topics."""
+    if metric in ("manhattan", "jaccard"):  # a node's loss grows with its impurity, not its square
+        return 0.04
+    # Sparse rows overlap little with any node, so their content is easily outweighed.
+    return 0.08 if rows.is_sparse else 0.35
 
 
-def marked(rows: Rows, topics: Tensor, count: int, size: Tensor, metric: Metric) -> Rows:
-    """Mark `rows`, whose usual size under `metric` is `size`. An empty row stays empty."""
+def marked(rows: Rows, topics: Tensor, count: int, mark: Tensor, metric: Metric) -> Rows:
+    """`mark` is its share and the usual size of a row under `metric`. Empty rows stay empty."""
+    share, size = mark.float()
     sizes, root = rows.power_sums(metric.power), 1 / metric.power
-    heights = (sizes > 0) * (MARK_SHARE * size.float()) ** root
+    heights = (sizes > 0) * (share * size) ** root
     # Scaled here as the metric wants them, so that the map does not make yet another copy.
     own = sizes.clamp(min=1e-30) if metric.unit_rows else torch.ones_like(sizes)
-    factors = ((1 - MARK_SHARE) / own) ** root
+    factors = ((1 - share) / own) ** root
     home = rows.blocks[0].values.device
     blocks = [
         _mark(block, factors[span], topics[span], heights[span], count).to(home)

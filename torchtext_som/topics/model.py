@@ -16,7 +16,7 @@ from torchtext_som.module import Device, Model, OnEpoch
 from torchtext_som.som import SOM, Match, start
 from torchtext_som.som.metrics import METRICS
 from torchtext_som.topics import search
-from torchtext_som.topics.marks import marked
+from torchtext_som.topics.marks import mark_share, marked
 from torchtext_som.topics.merge import label_nodes, merge_nodes
 from torchtext_som.topics.profiles import Centroids, Multinomials, weigh
 
@@ -42,7 +42,7 @@ class TopicMap(Model):
     term_weights: Tensor  # also empty when the topics were found in the features
     table: Tensor  # terms or features × marks
     bias: Tensor
-    row_size: Tensor
+    mark: Tensor  # its share of a row's size, and that size
 
     def __init__(
         self,
@@ -54,7 +54,7 @@ class TopicMap(Model):
         seed: int = 0,
         device: Device = None,
     ) -> None:
-        super().__init__(device, "node_topics", "term_weights", "table", "bias", "row_size")
+        super().__init__(device, "node_topics", "term_weights", "table", "bias", "mark")
         self.som = som
         self.topics = topics
         self.merge = merge
@@ -83,9 +83,10 @@ class TopicMap(Model):
             found = self._find_topics(source, counts is not None, wanted)
             wanted = wanted or found
         if len(self.bias):
-            self.row_size = (distributed.total(sizes.double().sum()) / documents).float()
+            size = float(distributed.total(sizes.double().sum())) / documents
+            self.mark = sizes.new_tensor([mark_share(rows, som.metric), size])
             marks = self._marks(source)
-            rows = marked(rows, marks, len(self.bias), self.row_size, METRICS[som.metric])
+            rows = marked(rows, marks, len(self.bias), self.mark, METRICS[som.metric])
         nodes = som.fit(rows, on_epoch=on_epoch).match(rows).nodes
         self.node_topics = self._group_nodes(rows, nodes, marks, wanted or 1)
         return self
@@ -97,7 +98,7 @@ class TopicMap(Model):
         rows = self._rows(features, len(self.som_.weight) - len(self.bias))
         if len(self.bias):
             marks = self._marks(self._count_rows(counts, rows) if len(self.term_weights) else rows)
-            rows = marked(rows, marks, len(self.bias), self.row_size, METRICS[self.som_.metric])
+            rows = marked(rows, marks, len(self.bias), self.mark, METRICS[self.som_.metric])
         return self.som_.match(rows, second=second)
 
     def predict(self, features: Any, counts: Any = None) -> np.ndarray:

@@ -11,8 +11,8 @@ from torch import Tensor
 
 from torchtext_som.matrix import Block, Rows
 
-_EVEN_SMOOTHING = 1.0  # occurrences of every term that a topic is credited with
-_CORPUS_SMOOTHING = 2.0  # and its own size in text drawn from the whole corpus, this many times
+_EVEN_SMOOTHING = 0.5  # occurrences of every term that a topic is credited with
+_CORPUS_SMOOTHING = 3.0  # and its own size in text drawn from the whole corpus, this many times
 
 
 def weigh(block: Block, term_weights: Tensor) -> Block:
@@ -52,32 +52,34 @@ class Multinomials(Centroids):
         blocks = self.rows.blocks
         self._squares = Rows([replace(b, values=b.values.square()) for b in blocks], counts.device)
         totals = _column_sums(self.rows)
+        self._usual = (_column_sums(self._squares) / totals.clamp(min=1e-30))[:, None]
         occurrence = totals.sum() / sum(b.values.count_nonzero() for b in blocks).clamp(min=1)
-        self._even, self._corpus = _EVEN_SMOOTHING * occurrence, _CORPUS_SMOOTHING * totals
+        self._even = _EVEN_SMOOTHING * occurrence * (totals > 0)
+        self._corpus = _CORPUS_SMOOTHING * totals
 
     def table(self, shares: Tensor) -> Tensor:
-        return _log_shares(self._smoothed(shares))
+        return _log_shares(self._smoothed(self.rows.transposed_times(shares)))
 
     def fits(self, shares: Tensor) -> Tensor:
-        sums = self._smoothed(shares)
-        # To first order, taking x out of a sum s lowers x log s by x² / s.
-        own = self._squares @ sums.reciprocal()
+        sums = self.rows.transposed_times(shares)
+        taken = sums.minimum(self._usual)
+        sums = self._smoothed(sums)
+        # Taking x out of a sum s lowers x log s by about x² / √(s (s − x)). With the term's usual
+        # x under the root, that is one more sparse product.
+        own = self._squares @ taken.sub_(sums).mul_(sums).neg_().rsqrt_()
         return (self.rows @ _log_shares(sums)).addcmul_(shares, own, value=-1)
 
-    def _smoothed(self, shares: Tensor) -> Tensor:
-        sums = self.rows.transposed_times(shares)
+    def _smoothed(self, sums: Tensor) -> Tensor:
         sizes = sums.sum(0).clamp_(min=1e-6)
         prior = self._even + self._corpus / len(sizes)
         return sums.addr_(prior.clamp_(min=1e-6), (sizes / sizes.mean()).sqrt_())
 
     def _term_weights(self, rows: Rows) -> Tensor:
-        """The root of the IDF, since the likelihood already discounts common terms."""
+        """A faint IDF, since the likelihood already discounts common terms. A term of only one
+        document links it to no other."""
         ones = [replace(b, values=b.values.sign()) for b in rows.blocks]
         frequency = _column_sums(Rows(ones, rows.device))
-        return (((len(rows) + 1) / (frequency + 1)).log() + 1).sqrt() * (frequency > MINDF)
-
-
-MINDF = 1
+        return (((len(rows) + 1) / (frequency + 1)).log() + 1) ** 0.25 * (frequency > 1)
 
 
 def _column_sums(rows: Rows) -> Tensor:
