@@ -142,3 +142,13 @@ def test_read_text_errors(tmp_path):
         read_text(save(tmp_path, "a.txt", bytes(range(256)) * 4))
     with pytest.raises(UserError, match="not valid utf-8"):
         read_text(save(tmp_path, "a.txt", b"caf\xe9!"), "utf-8")
+
+
+def test_an_open_quote_at_the_document_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT", 300_000)
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 50_000)
+    head = "text,label\n" + "Some words,a\n" * 400
+    documents, _ = read(tmp_path, "a.csv", head + '"Stray,a\n' + "More words,b\n" * 40_000)
+    assert len(documents) == 40_401
+    with pytest.raises(UserError, match=r"line 402 of .* the limit for one document"):
+        read(tmp_path, "a.csv", head + '"' + "A long text\n" * 40_000 + '",b\n')

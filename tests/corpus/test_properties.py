@@ -7,7 +7,7 @@ from contextlib import suppress
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.corpus.samples import as_csv, read
@@ -57,6 +57,7 @@ def _parsed(blocks):
     st.lists(st.sampled_from(["a,b\n", '"a\nb",c\r\n', "text,label\n", *'a,"\n\r ']), max_size=30),
     st.integers(1, 40),
 )
+@example(['a,"b\n', "a,b\n", ",\r", 'c,d"\n'], 40)  # a bare carriage return ends a line too
 def test_both_csv_parsers_agree_wherever_blocks_end(pieces, size):
     head, data = b"text,label\n" + b"x,y\n" * 300, "".join(pieces).encode()
     blocks = [head, *(data[at : at + size] for at in range(0, len(data), size))]

@@ -41,7 +41,12 @@ def read_delimited(
     table = _Table(delimiter, name, reading)
     rest = b""
     for block in chain(blocks, [None]):
+        still_open = table.names and b'"' in rest and block and b'"' not in block
         rest += block or b""
+        if len(rest) > limits.DOCUMENT:
+            table.check_open_quote(rest)
+        elif still_open:
+            continue
         chunks, used = table.parse(rest, last=block is None)
         yield from chunks
         rest = rest[used:]
@@ -117,6 +122,14 @@ class _Table:
         columns = map(list, zip(*rows, strict=True))
         chunks = [dict(zip(self.names, columns, strict=True))] if rows else []
         return chunks, start + sum(map(len, raw[:end]))
+
+    def check_open_quote(self, data: bytes) -> None:
+        """A quote still open at the limit is stray if rows follow it; else the cell is too long."""
+        lines = data[:_HEAD_BYTES].splitlines()[-20:-1]
+        counts = {line.count(self.delimiter.encode()) for line in lines}
+        if len(counts) != 1 or 0 in counts or (self.names and counts != {len(self.names) - 1}):
+            place = f"line {self.line + 1}" if self.names else "one of the first rows"
+            limits.check_document(len(data), f"{place} of {self.name}")
 
     def _read_header(self, data: bytes, last: bool) -> int | None:
         for size in (_HEAD_BYTES, len(data)):  # the first is enough unless documents are long

@@ -16,6 +16,9 @@ _SUBSET = re.compile(r"<!DOCTYPE[^<>\[]*\[.*?(?:\]\s*>|\Z)", re.DOTALL)
 
 def markup_text(source: str, xml: bool = False) -> str:
     source = _SUBSET.sub("", _CDATA.sub(lambda found: html.escape(found[1]), source))
+    # No tag can start after the last ">", and the parser takes quadratic time to find that out.
+    end = source.rfind(">") + 1
+    source = source[:end] + source[end:].replace("<", "&lt;")
     parser = _Text(xml)
     # The parser raises on marked sections that it does not know, which Word writes.
     parser.feed(source.replace("<![", "<!"))

@@ -34,6 +34,7 @@ def parse_regular(
     size = int(ends[-1]) + 1
     if (
         _has_stray_quote(codes[:size], quotes[quotes < size], delimiter)
+        or np.count_nonzero(codes[:size] == _CR) > np.count_nonzero(codes[feeds - 1] == _CR)
         or _has_empty_row(codes, ends, delimiter)
         or _hides_rows(codes, feeds, closing, delimiter, len(names), suspect_lines)
     ):
@@ -55,8 +56,6 @@ def parse_regular(
             ),
         )
     except pa.ArrowInvalid:  # a row of another width
-        return None
-    if len(table) != len(ends):  # lines that end in a bare carriage return
         return None
     if header and all(map(_holds, table.columns, string_array(header))):
         return None  # the header again, as in files that were joined end to end

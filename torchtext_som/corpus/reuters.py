@@ -86,9 +86,9 @@ def _parts(path: Path) -> Iterator[tuple[str, bytes]]:
                     raise tarfile.ReadError(f"{name} is too large")
                 if member.isfile() and fnmatch(name, PARTS) and (f := archive.extractfile(member)):
                     yield name, f.read()
-    except (tarfile.TarError, OSError, EOFError, zlib.error) as error:
+    except (tarfile.TarError, OSError, EOFError, zlib.error):
         raise UserError(
-            f"{path} is not a whole Reuters archive ({error}): set corpus.path to a copy of {URL}"
+            f"{path} is not a whole Reuters archive: set corpus.path to a copy of {URL}"
         ) from None
 
 
