@@ -83,7 +83,7 @@ def count_ids(
 def tally(columns: np.ndarray, lengths: np.ndarray, width: int) -> Part:
     """Count the columns within each run of `lengths`, by sorting (row, column) integer keys."""
     bits = width.bit_length()
-    dtype = np.int32 if (len(lengths) + 1) << bits < 2**31 else np.int64
+    dtype: type[np.signedinteger] = np.int32 if (len(lengths) + 1) << bits < 2**31 else np.int64
     row_keys = np.arange(len(lengths) + 1, dtype=dtype) << bits
     keys = row_keys[:-1].repeat(lengths)
     keys |= columns  # -1 stays -1, and sorts to the front
