@@ -106,13 +106,13 @@ def test_online_rule(metric, device, case, shape, rate):
 @pytest.mark.parametrize("metric", METRICS)
 def test_every_epoch_of_a_fit_on_a_map_of_several_tiles(metric):
     X = random_rows(900, 30, density=0.5)
-    som = SOM(12, 12, metric=metric, epochs=4, sigma=3, sigma_end=1, init="sample")
+    som = SOM(15, 15, metric=metric, epochs=4, sigma=3, sigma_end=1, init="sample")
     seen = []
     som.fit(X, on_epoch=lambda _, m: seen.append((som.codebook.numpy().astype(float), m)))
 
     dense, grid = (
         reference.scaled(X, metric),
-        reference.grid_distances(12, 12, "rectangular", False),
+        reference.grid_distances(15, 15, "rectangular", False),
     )
     for (before, measured), (after, _), sigma in zip(
         seen, seen[1:], np.geomspace(3, 1, 4)[1:], strict=False

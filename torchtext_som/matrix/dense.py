@@ -51,7 +51,7 @@ class DenseBlock:
     def transposed_times(self, table: Tensor) -> Tensor:
         return self.values.T @ table.float()
 
-    def pooled(self, groups: Tensor, mix: Tensor) -> Tensor:
-        groups, order = groups.sort(stable=True)
-        offsets = torch.searchsorted(groups, torch.arange(len(mix) + 1, device=mix.device))
-        return long_bag_sums(self.values, order, offsets, None).T @ mix
+    def group_sums(self, groups: Tensor, count: int) -> Tensor:
+        groups, order = groups.to(torch.int16 if count < 2**15 else torch.int32).sort(stable=True)
+        edges = torch.arange(count + 1, dtype=groups.dtype, device=groups.device)
+        return long_bag_sums(self.values, order, torch.searchsorted(groups, edges), None).T

@@ -1,6 +1,6 @@
 """A documents × features matrix as blocks of rows."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,7 @@ from torch import Tensor
 from torchtext_som.errors import UserError
 from torchtext_som.matrix.dense import DenseBlock
 from torchtext_som.matrix.memory import free_bytes, workspace
-from torchtext_som.matrix.sparse import SparseBlock
+from torchtext_som.matrix.sparse import SparseBlock, bag_sums
 from torchtext_som.threads import spans
 
 Block = SparseBlock | DenseBlock
@@ -78,9 +78,18 @@ class Rows:
         """Xᵀ @ table. The first call stores a transposed copy of sparse blocks."""
         return _add(block.transposed_times(table[rows]) for rows, block in self.chunks())
 
-    def pooled(self, groups: Tensor, mix: Tensor) -> Tensor:
-        """Xᵀ @ mix[groups]: the sum of each group's rows, mixed by a groups × k matrix."""
-        return _add(block.pooled(groups[rows], mix) for rows, block in self.chunks())
+    def pooled(self, groups: Tensor, mixes: Sequence[Tensor]) -> Iterator[Tensor]:
+        """Xᵀ @ mix[groups] for each groups × k matrix: the groups' sums, mixed."""
+        if not self.is_sparse or self.device.type != "cpu":
+            sums = self.group_sums(groups, len(mixes[0]))
+            return (sums @ mix for mix in mixes)
+        # The sums would be mostly zeros; this reads only the entries, and `mix` stays in the cache.
+        parts = [b.grouped(groups[rows]) for rows, b in self.chunks() if isinstance(b, SparseBlock)]
+        return (_add(bag_sums(mix, *part) for part in parts) for mix in mixes)
+
+    def group_sums(self, groups: Tensor, count: int) -> Tensor:
+        """Features × groups: the sum of the rows in each of `count` groups."""
+        return _add(block.group_sums(groups[rows], count) for rows, block in self.chunks())
 
     def power_sums(self, power: int) -> Tensor:
         """Σ |x| or Σ x² of each row."""

@@ -14,7 +14,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from torchtext_som.matrix.memory import workspace
+from torchtext_som.matrix.memory import allocate, workspace
 from torchtext_som.threads import spans
 
 # A GPU sums each bag in one thread, so a frequent term's documents are summed in pieces this long.
@@ -124,7 +124,8 @@ class SparseBlock:
         for first, last in spans(self.starts, workspace(table.device) // table.shape[1]):
             part = self[first:last]
             values, shared = part.values[:, None], table.index_select(0, part.columns)
-            shared.clamp_(values.clamp(max=0), values.clamp(min=0))
+            # Twice as fast as one clamp with both bounds, which torch does not vectorise.
+            shared.clamp_(min=values.clamp(max=0)).clamp_(max=values.clamp(min=0))
             parts.append(segment_sums(shared, part.offsets, part.values.sign()))
         return torch.cat(parts)
 
@@ -143,14 +144,19 @@ class SparseBlock:
     def transposed_times(self, table: Tensor) -> Tensor:
         return long_bag_sums(table, *self.transposed)
 
-    def pooled(self, groups: Tensor, mix: Tensor) -> Tensor:
-        if self.values.is_cpu:
-            # One pass that reads only `mix`, which stays in the cache; no table of group sums.
-            rows, offsets, values = self.transposed
-            return bag_sums(mix, groups.int().index_select(0, rows), offsets, values)
+    def grouped(self, groups: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """`transposed`, with each row replaced by its group."""
+        rows, offsets, values = self.transposed
+        return groups.int().index_select(0, rows), offsets, values
+
+    def group_sums(self, groups: Tensor, count: int) -> Tensor:
+        cells = self.spread(groups).add_(self.columns, alpha=count)
+        if self.values.is_cpu:  # where entries are added in order
+            sums = allocate(self.width, count, groups.device).zero_()
+            sums.view(-1).scatter_add_(0, cells, self.values)
+            return sums
         # Integer atomics add up to the same total in any order, which float atomics do not.
-        scale = 2.0**61 / (self.values.abs().sum(dtype=torch.float64) + 1e-20)
-        cells = self.spread(groups).add_(self.columns, alpha=len(mix))
-        sums = cells.new_zeros(self.width * len(mix))
+        scale = 2.0**61 / (self.values.abs().sum(dtype=torch.float64) + 1e-15)
+        sums = cells.new_zeros(self.width * count)
         sums.scatter_add_(0, cells, self.values.double().mul_(scale).long())
-        return sums.float().view(self.width, -1) @ (mix / scale)
+        return sums.float().div_(scale).view(self.width, count)

@@ -24,8 +24,9 @@ def batch_update(
     old_share = torch.where(mass > 0, kept / mass, 1)
     needs_old = bool(old_share.any())
     groups = match.nodes.clamp(min=0)  # an empty row adds nothing, wherever it is put
-    for span in tile_spans(rows, len(mass)):
-        tile = distributed.total(rows.pooled(groups, mix[:, span]))
+    spans = tile_spans(rows, len(mass))
+    for span, own in zip(spans, rows.pooled(groups, [mix[:, s] for s in spans]), strict=True):
+        tile = distributed.total(own)
         if needs_old:
             tile.addcmul_(weight[:, span], old_share[span])
         weight[:, span] = tile

@@ -211,10 +211,9 @@ class SOM(Model):
     def _size(self, documents: int) -> tuple[int, int]:
         """About 5√n nodes, the SOM Toolbox's rule, in an even square; a side given is kept."""
         side = 2 * min(max(round((5 * documents**0.5) ** 0.5 / 2), 1), 16)
-        given = [n for n in (self.rows, self.cols) if not isinstance(n, str)]
-        height, width = map(int, given if len(given) == 2 else (given or [side]) * 2)
-        options.check_map(height, width, self.topology, self.toroidal)
-        return height, width
+        options.check_map(self.get_params())
+        sides = [int(n) for n in (self.rows, self.cols) if n != "auto"] or [side]
+        return sides[0], sides[-1]
 
     def _sigma(self, grid: Grid, progress: Any) -> Any:
         first = max(grid.rows, grid.cols) / 3 if self.sigma == "auto" else float(self.sigma)

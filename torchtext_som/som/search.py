@@ -1,5 +1,6 @@
 """Finding each document's nearest nodes."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from torchtext_som.som.grid import Grid
 from torchtext_som.som.metrics import Metric
 
 # Sparse products on a CPU run up to four times faster on a table narrow enough to stay in cache.
-_CPU_TILE = 64
+_CPU_TILE = 128
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,8 @@ class Match:
 
 def tile_spans(rows: Rows, nodes: int) -> list[slice]:
     """The groups of nodes to work on at a time."""
-    narrow = rows.is_sparse and rows.device.type == "cpu" and nodes > 2 * _CPU_TILE
-    step = _CPU_TILE if narrow else nodes
+    tiles = round(nodes / _CPU_TILE) if rows.is_sparse and rows.device.type == "cpu" else 1
+    step = 16 * math.ceil(nodes / max(tiles, 1) / 16)  # whole vector registers
     return [slice(start, min(start + step, nodes)) for start in range(0, nodes, step)]
 
 
