@@ -108,16 +108,17 @@ EVALUATION: Rules = {
 }
 
 
-def check_map(rows: Any, cols: Any, topology: str, toroidal: bool, prefix: str = "") -> None:
-    """The rules that tie a map's options together."""
-    if rows == "auto" or cols == "auto":
+def check_map(values: Mapping[str, Any], prefix: str = "") -> None:
+    """The rules that tie a map's options together. One side alone stands for a square."""
+    if not (sides := [values[side] for side in ("rows", "cols") if values[side] != "auto"]):
         return
+    rows, cols = sides[0], sides[-1]
     if rows * cols > MAX_NODES:
         raise UserError(
             f"a {rows} × {cols} map has {rows * cols:,} nodes, above the limit of {MAX_NODES:,}; "
             f"lower {prefix}rows or {prefix}cols"
         )
-    if toroidal and topology == "hexagonal" and rows % 2:
+    if values["toroidal"] and values["topology"] == "hexagonal" and rows % 2:
         raise UserError(f"a hexagonal torus only closes with an even {prefix}rows, not {rows}")
 
 

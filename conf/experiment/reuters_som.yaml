@@ -5,8 +5,6 @@ defaults:
   - override /weighting: tfc
   - override /reduction: none
   - override /model: som
-corpus:
-  subset: r8
 vocabulary:
   min_df: 1
   max_features: null

@@ -1,13 +1,12 @@
 """The `torchtext-som` command, the only part of the package that knows Hydra."""
 
-import os
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from torchtext_som import __version__
-from torchtext_som.cli.console import explain
+from torchtext_som.cli.console import exit_on_user_error
 
 _USAGE = """\
 usage: torchtext-som train [-m] [KEY=VALUE ...]      train a map or a classifier
@@ -27,15 +26,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(_USAGE, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
     try:
-        return import_module(f"{__name__}.{command}").run(arguments)
+        with exit_on_user_error():
+            return import_module(f"{__name__}.{command}").run(arguments)
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return 128 + signal.SIGINT
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except Exception as error:
-        if (cause := explain(error)) is None or os.environ.get("TORCHTEXT_SOM_TRACEBACK"):
-            raise
-        print(f"error: {cause}", file=sys.stderr)
+    except SystemExit as stop:
+        if not isinstance(stop.code, str):
+            return stop.code or 0
+        print(stop.code, file=sys.stderr)
         return 1

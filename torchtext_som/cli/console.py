@@ -1,5 +1,6 @@
 """What the command line says."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,6 +21,19 @@ def explain(error: BaseException) -> str | None:
     if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
         return "out of memory; lower vocabulary.max_features, model.rows or model.cols"
     return None
+
+
+@contextmanager
+def exit_on_user_error() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(1) from None
+    except Exception as error:
+        if (cause := explain(error)) is None or os.environ.get("TORCHTEXT_SOM_TRACEBACK"):
+            raise
+        raise SystemExit(f"error: {cause}") from None
 
 
 def say(line: str = "") -> None:

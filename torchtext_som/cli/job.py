@@ -14,7 +14,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from torchtext_som import __version__, distributed
 from torchtext_som.cli import summary, sweep
-from torchtext_som.cli.console import Console, explain
+from torchtext_som.cli.console import Console, exit_on_user_error, explain
 from torchtext_som.cli.placement import choose_device
 from torchtext_som.cli.settings import Settings
 from torchtext_som.errors import ConvergenceWarning
@@ -28,6 +28,11 @@ def task(config: DictConfig) -> float:
     folder = Path(hydra.runtime.output_dir)
     if hydra.mode == RunMode.MULTIRUN:
         return _job_of_sweep(config, folder)
+    with exit_on_user_error():  # here, or Hydra adds a message of its own
+        return _single_run(config, folder)
+
+
+def _single_run(config: DictConfig, folder: Path) -> float:
     try:
         settings = _settings(config)
         device = choose_device(settings.config["device"])

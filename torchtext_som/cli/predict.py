@@ -1,12 +1,12 @@
 """`torchtext-som predict`: apply a saved run to a stream of documents."""
 
 import argparse
-import pkgutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from torchtext_som.cli.plugins import named_class
 from torchtext_som.errors import UserError
 from torchtext_som.report.tables import printable, write_csv
 
@@ -60,7 +60,7 @@ def run(arguments: list[str]) -> int:
     from torchtext_som.corpus import Files
     from torchtext_som.storage import load
 
-    pipeline = load(given.run, device=given.device, allow=map(_imported, given.allow))
+    pipeline = load(given.run, device=given.device, allow=map(named_class, given.allow))
     names = ("text", "label", "id", "header", "encoding", "sheet")
     options = {name: None if (value := getattr(given, name)) == "null" else value for name in names}
     corpus = Files(given.input, split=None, prefer=pipeline.columns, **options)
@@ -81,10 +81,3 @@ def run(arguments: list[str]) -> int:
     for note in corpus.notes:
         print(printable(note), file=sys.stderr)
     return 0
-
-
-def _imported(name: str) -> type:
-    try:
-        return pkgutil.resolve_name(name)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise UserError(f"--allow cannot import {name}: {error}") from None

@@ -6,10 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import hydra.utils
-
-from torchtext_som import options
+from torchtext_som import distributed, options
 from torchtext_som.cache import digest
+from torchtext_som.cli.plugins import named_class
 from torchtext_som.corpus import Corpus
 from torchtext_som.errors import UserError
 from torchtext_som.params import Configurable, defaults
@@ -59,8 +58,7 @@ class Settings:
             _refuse_unknown(config[section], {"name", *rules}, section)
             options.check(config[section], rules, f"{section}.")
         if "rows" in self.model:
-            shape = (self.model[key] for key in ("rows", "cols", "topology", "toroidal"))
-            options.check_map(*shape, prefix="model.")  # type: ignore[misc]
+            options.check_map(self.model, "model.")
         self.corpus: Corpus = _instance(config, "corpus")
         self.representation: Representation = _instance(config, "representation")
         self._check_fit()
@@ -106,6 +104,10 @@ class Settings:
         return flat
 
     def _check_fit(self) -> None:
+        if self.model.get("update") == "online" and distributed.launched():
+            raise UserError(
+                "the online rule cannot be shared among processes; use model.update=batch"
+            )
         if self.kind == "nb" and (self.reduces or self.representation.needs_text):
             cause = "reduction=lsa" if self.reduces else "representation=embeddings"
             raise UserError(
@@ -154,10 +156,7 @@ def _instance(config: dict[str, Any], group: str) -> Any:
     """Not Hydra's `instantiate`, which would expand a ${...} in a path for a second time."""
     given = dict(config[group])
     target = given.pop("_target_")
-    try:
-        cls = hydra.utils.get_object(target)
-    except ImportError as error:
-        raise UserError(f"cannot import {target}: {error.__cause__ or error}") from None
+    cls = named_class(target)
     _refuse_unknown(given, defaults(cls), group)
     built: Configurable = cls(**given)
     built.check_options(f"{group}.")

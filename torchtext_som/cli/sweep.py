@@ -85,9 +85,12 @@ def conclude(folder: Path) -> int:
     if runs:
         comparison = Comparison(runs)
         comparison.write(folder)
-        say()
+        notes = dict.fromkeys(note for _, metrics in runs for note in metrics["notes"])
+        for line in ("", *notes, ""):
+            say(line)
         say_table(comparison.table())
-        say(f"\n* is best. The tables are in {folder / 'summary.md'}".lstrip())
+        say()
+        say(f"* marks the best {' and '.join(comparison.best)}. More is in {folder / 'summary.md'}")
     failed = [job for job in jobs if job.error]
     if failed:
         print(f"error: {len(failed)} of {len(jobs)} jobs failed", file=sys.stderr)

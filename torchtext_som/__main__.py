@@ -1,0 +1,5 @@
+import sys
+
+from torchtext_som.cli import main
+
+sys.exit(main())
