@@ -90,7 +90,7 @@ def test_a_cut_index_keeps_a_common_words_strongest_nodes_and_all_of_a_rare_word
     assert counts_of(index["nodes"], index["words"].index("needle")) == {77: 40}
     kept = counts_of(index["nodes"], 0)
     counts = crowded.node_words[:, [crowded.words.index(index["words"][0])]].toarray().ravel()
-    assert len(kept) == index["nodes"]["cutAt"] < 256
+    assert index["nodes"]["wholeUpTo"] < len(kept) < 256
     assert list(kept.values()) == counts[list(kept)].tolist() == sorted(counts)[::-1][: len(kept)]
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from bisect import bisect
 from collections import Counter
 from itertools import chain
 from typing import Any
@@ -109,30 +110,31 @@ def _index(view: MapView, size: int) -> dict[str, Any]:
 
 def _postings(counts: sparse.csc_array, size: int) -> dict[str, Any]:
     """Each column's nodes and counts as one 32-bit number each, in base64. When they do not all
-    fit, the longest columns give up their smallest counts, so a rare word loses nothing."""
+    fit, the columns longer than `wholeUpTo` give up their smallest counts."""
     count_bits = min(32 - counts.shape[0].bit_length(), 30)
     lengths = np.diff(counts.indptr)
-    room = size * 3 // 16 - len(lengths) - 1
     values = counts.data.clip(max=2**count_bits - 1).astype(np.int64)
     entries = counts.indices.astype(np.int64) << count_bits | values
-    longest = _quota(lengths, room)
+
+    def kept(whole: int) -> np.ndarray:
+        # One limit for all would leave a word that is all over the map as few nodes as a rare one.
+        return np.minimum(lengths, np.sqrt(lengths * float(whole)).astype(int).clip(min=1))
+
+    room = size * 3 // 16 - len(lengths) - 1
+    whole = bisect(range(1, counts.shape[0] + 1), room, key=lambda whole: kept(whole).sum())
     if counts.nnz > room:
         column = np.arange(len(lengths)).repeat(lengths)
         order = np.argsort((column << count_bits) - values, kind="stable")
-        entries = entries[order[np.arange(counts.nnz) - counts.indptr[column] < longest]]
-    starts = np.r_[0, lengths.clip(max=longest).cumsum()]
+        entries = entries[
+            order[np.arange(counts.nnz) - counts.indptr[column] < kept(whole)[column]]
+        ]
+    starts = np.r_[0, kept(whole).cumsum()]
     return {
         "starts": base64.b64encode(starts.astype("<u4").tobytes()).decode(),
         "entries": base64.b64encode(entries.astype("<u4").tobytes()).decode(),
         "countBits": count_bits,
-        "cutAt": longest if counts.nnz > room else None,
+        "wholeUpTo": whole if counts.nnz > room else None,
     }
-
-
-def _quota(lengths: np.ndarray, room: int) -> int:
-    """The largest q for which the lengths, each cut to q, add up to at most `room`."""
-    longer = len(lengths) - np.bincount(lengths).cumsum()[:-1]
-    return int(np.searchsorted(longer.cumsum(), room, side="right"))
 
 
 def _documents(view: MapView, size: int) -> list[list[object]]:

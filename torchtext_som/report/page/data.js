@@ -62,8 +62,9 @@ function outline(members, groupOf) {
   return path;
 }
 
-/** Unpack a table of counts into a function that calls visit(node, count) for one column. */
-function postings({ starts, entries, countBits }) {
+/** Unpack a table of counts into a function that calls visit(node, count) for one column,
+ *  and returns whether the column may have been cut short. */
+function postings({ starts, entries, countBits, wholeUpTo }) {
   [starts, entries] = [starts, entries].map((base64) => {
     const text = atob(base64);
     return new Uint32Array(new Uint8Array(text.length).map((_, i) => text.charCodeAt(i)).buffer);
@@ -72,6 +73,7 @@ function postings({ starts, entries, countBits }) {
     for (const entry of entries.subarray(starts[column], starts[column + 1])) {
       visit(entry >>> countBits, entry & (2 ** countBits - 1));
     }
+    return wholeUpTo !== null && starts[column + 1] - starts[column] >= wholeUpTo;
   };
 }
 const nodesOfLabel = labels && postings(labels.nodes);

@@ -27,11 +27,10 @@ function listPanel() {
 function searchPanel() {
   const { found } = state;
   const heading = element("h2", {}, "Search: ", element("bdi", {}, found.query));
-  const { allWords, nodes: { cutAt } } = data.index;
   const limits = [
     !data.hasText && "Rare words are left out of this map.",
-    !allWords && `The index holds the ${number(data.index.words.length)} commonest words.`,
-    cutAt && found.nodes.length >= cutAt && `The index holds a word's ${number(cutAt)} strongest nodes.`,
+    !data.index.allWords && `The index holds the ${number(data.index.words.length)} commonest words.`,
+    found.partial && "For a word this common, the index holds only the strongest nodes.",
   ].filter(Boolean).map((limit) => muted(limit));
   if (!found.nodes.length) return [heading, muted("No node matches."), limits];
   return [

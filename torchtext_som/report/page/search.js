@@ -45,6 +45,7 @@ function search(query) {
   const tests = terms.map((term) => matcher(term, quoted.includes(term)));
   const words = new Set();
   let matching = null;
+  let partial = false;
   // No node has more documents with all the terms than it has with the scarcest.
   let strength = hits;
   terms.forEach((term, position) => {
@@ -58,7 +59,8 @@ function search(query) {
     searchable.words.forEach((word, column) => {
       if (!test(word)) return;
       words.add(data.index.words[column]);
-      searchable.nodesOfWord(column, (node, count) => (counts[node] = Math.max(counts[node], count)));
+      const raise = (node, count) => (counts[node] = Math.max(counts[node], count));
+      if (searchable.nodesOfWord(column, raise)) partial = true;
     });
     strength = strength.map((least, node) => Math.min(least, counts[node]));
     matching = (matching ?? documents).filter((document) => inText.has(document));
@@ -68,6 +70,7 @@ function search(query) {
   return {
     query,
     terms,
+    partial,
     strength,
     nodes: nodes.filter((node) => strength[node]),
     words: [...words],
