@@ -1,4 +1,7 @@
-"""Root accuracy of each Arabic method and its peers, and what context adds."""
+"""Root accuracy of each Arabic method and its peers, and what context adds.
+
+Tashaphyne breaks ties in the order of a set, so its row needs PYTHONHASHSEED=0 to repeat.
+"""
 
 import csv
 from collections.abc import Callable, Sequence

@@ -91,6 +91,7 @@ def test_an_unknown_word_takes_only_an_exact_root():
     exact, near = "استشجار", "شجرظغ"
     assert not farahidi.analyze(exact) and arabic.stem([exact, near]) == ["شجر", "شجر"]
     assert analyze([exact, near]) == [Analysis("شجر", "استفعال"), None]
+    assert analyze(["كاسياس", "ليفانتي", "فيرغوسون"]) == [None] * 3
 
 
 def test_context_changes_the_root():
@@ -123,7 +124,6 @@ def test_readings_hold_those_of_farahidi(sample):
     }
     pairs = zip(words, readings(words), strict=True)
     ours = {(word, *found) for word, some in pairs for found in some}
-    ours |= {(word, root, pattern.removesuffix("ا")) for word, root, pattern in ours}  # of tanwin
     assert len(theirs) > 300
     assert theirs - ours == set()
     assert len({row[:2] for row in ours}) < 1.4 * len({row[:2] for row in theirs})

@@ -36,5 +36,5 @@ def test_arabic_words_are_folded_and_lose_stop_words():
 
 def test_stop_words_are_clean_and_spare_content_words():
     assert all(clean(word) == word for word in STOP_WORDS)
-    assert {"وفي", "للذين", "بأن", "بان", "عليهم", "ولكنها"} <= STOP_WORDS
-    assert not {"فهم", "فلك", "ولي", "نفسي", "فهمها", "وهن"} & STOP_WORDS
+    assert {"وفي", "للذين", "للتين", "بأن", "بان", "عليهم", "ولكنها"} <= STOP_WORDS
+    assert not {"فهم", "فلك", "ولي", "نفسي", "واحد", "ولاية", "فتحت"} & STOP_WORDS

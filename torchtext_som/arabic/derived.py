@@ -93,6 +93,8 @@ def _shares(
     for _ in range(10):
         counts = mass * share / np.bincount(lemma, share).take(lemma)
         by_root = np.bincount(root, counts) + 1e-4
-        by_shape = (np.bincount(shape, counts) + 1e-4) / np.bincount(shape, by_root.take(root))
+        # Smoothed, or a pattern that few roots have would seem common on one lemma's evidence.
+        chances = np.bincount(shape, by_root.take(root)) + 0.01 * by_root.sum()
+        by_shape = (np.bincount(shape, counts) + 1e-4) / chances
         share = by_root.take(root) * by_shape.take(shape)
     return share / share.sum()

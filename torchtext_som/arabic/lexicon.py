@@ -19,6 +19,7 @@ from torchtext_som.arabic.normalize import one_hamza
 from torchtext_som.errors import missing_extra
 
 _VOWELS = re.compile("[\u064b-\u0652]")
+_TANWIN_ALEF = re.compile("\u064b\u0651?ا$")
 _FROM_BUCKWALTER = str.maketrans(
     "'|>&<}AbptvjHxd*rzs$SDTZEgfqklmnhwYyFNKaui~o",
     "".join(map(chr, [*range(0x621, 0x63B), *range(0x641, 0x653)])),
@@ -125,7 +126,8 @@ def _formulas(part: str) -> Iterator[tuple[int, list[Form]]]:
         return {f"{n}.{i}": row["val"] for n in table for i, row in enumerate(table[n], 1)}
 
     stems, lemmas = patterns("Stems.Voweled.Diac"), patterns("Lemmas.Voweled.Diac")
-    sound = {key: unvowelled(text) for key, text in patterns("Stems.Voweled.Canonic").items()}
+    sound = patterns("Stems.Voweled.Canonic")
+    sound = {key: unvowelled(_TANWIN_ALEF.sub("", text)) for key, text in sound.items()}
     features = _features(part)
 
     def read(length: int, row: dict[str, str]) -> Form:
@@ -153,7 +155,7 @@ def _inflection(vowelled: str, labels: list[str]) -> tuple[Kind, float]:
     weight = math.prod(_WEIGHTS.get(label, 1) for label in labels)
     if labels[0] in _TENSES:
         return _TENSES[labels[0]], weight
-    if vowelled.endswith(("\u064bا", "\u064b\u0651ا")):
+    if _TANWIN_ALEF.search(vowelled):
         return Kind.ACCUSATIVE, weight * 0.08
     if labels[0] == "مثنى" and unvowelled(vowelled)[-1] != "ن":
         return Kind.CONSTRUCT, weight * 0.3

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from torchtext_som.arabic.dice import DiceIndex
 
 _METHOD = one_of("light", "khoja", "hybrid")
+_PLAUSIBLE = np.log(1e-3)
 _ELONGATED = re.compile(r"([ء-ي])\1\1+")
 
 
@@ -67,8 +68,14 @@ class RootStemmer:
         return self._named(np.concatenate(in_batches(self._hybrid, words)), words)
 
     def exact(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The words whose hybrid root is an exact match, and their rows in the index."""
-        return self._likeliest(self._read(shortened(words))[1])
+        """The words whose hybrid root is an exact match, and their rows in the index.
+
+        Rare affixes around a rare pattern fit nearly any foreign name, so they do not count.
+        """
+        _, matches = self._read(shortened(words))
+        best = self._likeliest(matches)
+        best = best[matches.score.take(best) > _PLAUSIBLE]
+        return matches.word.take(best), matches.row.take(best)
 
     def _read(self, words: Sequence[str]) -> tuple[Cuts, Matches]:
         cuts = cut_words(spell(words), suffixes())
@@ -77,9 +84,14 @@ class RootStemmer:
     def _scores(self, matches: Matches) -> np.ndarray:
         return matches.score + self.root_scores.take(self.index.source.take(matches.row))
 
-    def _likeliest(self, matches: Matches) -> tuple[np.ndarray, np.ndarray]:
-        best = best_of_runs(matches.word, self._scores(matches))
-        return matches.word.take(best), matches.row.take(best)
+    def _likeliest(self, matches: Matches) -> np.ndarray:
+        return best_of_runs(matches.word, self._scores(matches))
+
+    def _roots_of(self, matches: Matches, best: np.ndarray, words: int) -> np.ndarray:
+        """The root of each word's `best` match, or -1."""
+        found = np.full(words, -1)
+        found[matches.word.take(best)] = self.index.source.take(matches.row.take(best))
+        return found
 
     def _khoja(self, words: Sequence[str]) -> np.ndarray:
         cuts, matches = self._read(words)
@@ -90,16 +102,12 @@ class RootStemmer:
         step = stage.take(prefix) * LONGEST + suffixes().lengths.take(suffix)
         # Within a step, where Khoja's lists pick the weak letter, frequency does.
         best = best_of_runs(matches.word, self._scores(matches) - 1000.0 * step)
-        found = np.full(len(words), -1)
-        found[matches.word.take(best)] = self.index.source.take(matches.row.take(best))
-        return found
+        return self._roots_of(matches, best, len(words))
 
     def _hybrid(self, words: Sequence[str]) -> np.ndarray:
         cuts, matches = self._read(shortened(words))
-        found = np.full(len(words), -1)
         # A reduction that is a root has the highest similarity, 1, and needs no search.
-        word, row = self._likeliest(matches)
-        found[word] = self.index.source.take(row)
+        found = self._roots_of(matches, self._likeliest(matches), len(words))
         # The others are compared as they were typed, and never reduced below three letters.
         as_typed = proclitics().restored_lengths.take(cuts.prefix) == 0
         cut_off = proclitics().lengths.take(cuts.prefix) + suffixes().lengths.take(cuts.suffix)

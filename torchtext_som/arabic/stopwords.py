@@ -1,5 +1,6 @@
 """Arabic function words, with their clitics and their common spellings."""
 
+import re
 from itertools import product
 
 _PRONOUNS = ["ه", "ها", "هما", "هم", "هن", "ك", "كما", "كم", "كن", "ي", "نا"]
@@ -7,7 +8,7 @@ _PRONOUNS = ["ه", "ها", "هما", "هم", "هن", "ك", "كما", "كم", "ك
 # Particles, pronouns and auxiliary verbs that take nothing but a conjunction.
 _BARE = """
 إلى على حتى منذ مذ لدى سوى خلا حاشا ثم أو أم أما إما بل لا لم لن لما ما قد لقد سوف هل ألا إلا إذ
-إذا إذن لو لولا كي لكي كيلا لئلا لئن كلا نعم بلى يا أيها أيتها إنما كأنما ربما كما مما عما فيما
+إذا إذن لو لولا كي لكي كيلا لئلا لئن كلا نعم بلى بلا يا أيها أيتها إنما كأنما ربما كما مما عما فيما
 بينما حينما عندما كلما حيثما أينما كيفما مهما طالما مثلما بعدما حسبما ريثما سيما لاسيما ممن عمن
 أنا نحن أنت أنتما أنتم أنتن هو هي هما هم هن هنا هناك هنالك ثمة هكذا كذا كذلك ماذا لماذا متى أين
 كيف كم أيضا فقط جدا معا الآن آنذاك حينئذ عندئذ بالتالي منا عنا أنني إنني لكنني لدي
@@ -31,21 +32,21 @@ _BOUND_HOSTS = "ل ب إلي علي لدي إيا"
 _VARIANTS = "فى التى الذى هى أى إلي حتي"
 # What the rules spell that is more often a content word, such as فهم (understanding).
 _HOMOGRAPHS = """
-فهم وهم وهن فهن فلك ولي فلي فتم فكن فكم فكه وكلي فكلي وليت وليته فليت وكله فأم ولدي فلدي لذي بذي
-نفسي قبلي تحتي خلفي أمامي ضمني عبري نحوي كلي فوقي بيني فبي وبي فبك وبك
+فهم فهما وهن فلك فلكي ولي فلي فكي فكه وكلي وكله وكيلا وليت وليته ولدي بذي وبل فتحت وعدة وجدا
+نفسي قبلي تحتي خلفي أمامي امامي ضمني عبري نحوي كلي فوقي بيني واحد ولاية فلان فلاني فاني باني
 """
 
 
 def _stop_words() -> frozenset[str]:
-    governed = _GOVERNED.split()
+    governed, homographs = _GOVERNED.split(), set(_HOMOGRAPHS.split())
     words = {*_BARE.split(), *_HOSTS.split(), *_VARIANTS.split(), *governed}
     words |= {"ب" + word for word in governed}
-    words |= {"ل" + (word[1:] if word.startswith("ال") else word) for word in governed}
+    words |= {re.sub("^لالل?", "لل", "ل" + word) for word in governed}  # the article loses its alef
     words |= set(map("".join, product((_HOSTS + _BOUND_HOSTS).split(), _PRONOUNS)))
-    words -= set(_HOMOGRAPHS.split())
-    words = set(map("".join, product(["", "و", "ف"], words))) - set(_HOMOGRAPHS.split())
+    words = set(map("".join, product(["", "و", "ف"], words - homographs)))
     without_hamza = str.maketrans("أإآ", "ااا")
-    return frozenset({*words, *(word.translate(without_hamza) for word in words), *"وفبلك"})
+    words |= {word.translate(without_hamza) for word in words}
+    return frozenset(words - homographs | set("وفبلك"))
 
 
 STOP_WORDS = _stop_words()
