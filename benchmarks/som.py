@@ -1,4 +1,7 @@
-"""Training a map, beside other SOM libraries on the same matrix, epochs and radii."""
+"""Training a map, beside other SOM libraries on the same matrix, epochs and radii.
+
+The peers start at random or from sampled rows, so our side does too, not from its default PCA.
+"""
 
 import contextlib
 import io
@@ -27,7 +30,12 @@ def matrix(corpus: str, terms: str = "words") -> Any:
 
 
 def ours(X: Any, side: int, metric: str = "euclidean", **options: Any) -> Any:
-    options = {"epochs": EPOCHS, "sigma": side / 3, "sigma_end": SIGMA_END} | options
+    options = {
+        "epochs": EPOCHS,
+        "sigma": side / 3,
+        "sigma_end": SIGMA_END,
+        "init": "sample",
+    } | options
     return SOM(side, side, metric=metric, **options).fit(X).codebook
 
 

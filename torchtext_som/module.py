@@ -35,7 +35,12 @@ class Model(Estimator, nn.Module):
             self.register_buffer(name, torch.empty(0, device="cpu"))
 
     def __sklearn_is_fitted__(self) -> bool:
-        return next(self.buffers()).numel() > 0
+        return self._first_buffer.numel() > 0
+
+    @property
+    def _first_buffer(self) -> Any:
+        """Stands for all of them: it is on the model's device, and empty before fitting."""
+        return next(iter(self._buffers.values()))
 
     def _training_rows(self, X: Any) -> Rows:
         """Check the options and put the model and `X` on the device that training will use.
@@ -43,7 +48,7 @@ class Model(Estimator, nn.Module):
         That is the `device` option, else where `.to()` put the model, else where `X` is.
         """
         self.check_options()
-        device = next(self.buffers()).device
+        device = self._first_buffer.device
         if self.device is not None:
             device = resolve_device(self.device)
         elif device.type == "cpu" and isinstance(X, Tensor | Rows):
@@ -54,7 +59,7 @@ class Model(Estimator, nn.Module):
     def _rows(self, X: Any, features: int) -> Rows:
         """`X` on the fitted model's device, checked to have the `features` it was trained on."""
         self._require_fitted()
-        rows = Rows.of(X, next(self.buffers()).device)
+        rows = Rows.of(X, self._first_buffer.device)
         if rows.width != features:
             raise UserError(
                 f"X has {rows.width} features, but {type(self).__name__} was fitted on {features}"

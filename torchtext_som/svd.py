@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 
 from torchtext_som import distributed
-from torchtext_som.matrix import Rows, workspace
+from torchtext_som.matrix import Rows, product, workspace
 
 _OVERSAMPLING = 10
 
@@ -26,11 +26,11 @@ def principal_axes(
         if center:
             scores -= distributed.total(scores.sum(0)) / documents
         if few_documents:
-            scores = scores @ _whitening(distributed.total(_gram(scores)), size)
+            scores = product(scores, _whitening(distributed.total(_gram(scores)), size))
         axes = distributed.total(rows.transposed_times(scores))
         del scores
         if step == iterations or not few_documents:
-            axes = axes @ _whitening(_gram(axes), k if step == iterations else size)
+            axes = product(axes, _whitening(_gram(axes), k if step == iterations else size))
     return axes
 
 

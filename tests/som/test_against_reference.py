@@ -130,3 +130,13 @@ def test_every_epoch_of_a_fit_on_a_map_of_several_tiles(metric):
 def test_gaussian_has_no_subnormal_tail():
     values = pull(torch.arange(400.0), "gaussian", 1)
     assert values[values > 0].min() > 1e-20
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_a_dense_input_large_enough_for_the_fast_paths(metric):
+    X = random_rows(3000, 40, density=1, signed=True)
+    som = SOM(12, 12, metric=metric, epochs=2).fit(X.toarray())
+    expected = reference.distances(reference.scaled(X, metric), som.codebook.numpy(), metric)
+    np.testing.assert_allclose(som.transform(X.toarray()), expected, rtol=1e-4, atol=1e-5)
+    chosen = expected[np.arange(3000), som.predict(X.toarray())]
+    np.testing.assert_allclose(chosen, expected.min(1), rtol=1e-5)

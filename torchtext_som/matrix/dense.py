@@ -9,6 +9,24 @@ from torch import Tensor
 from torchtext_som.matrix.sparse import long_bag_sums
 
 
+def product(rows: Tensor, table: Tensor) -> Tensor:
+    """`rows @ table`, for many rows on a CPU as a 1 × 1 convolution. That runs in oneDNN, which on
+    AMD processors is twice as fast as the MKL behind `@`."""
+    if not rows.is_cpu or rows.numel() * table.shape[1] < 1 << 23:
+        return rows @ table
+    image = rows.contiguous().view(1, len(rows), 1, -1).permute(0, 3, 1, 2)  # channels last
+    return torch.conv2d(image, table.T[:, :, None, None])[0, :, :, 0].T
+
+
+def row_maxima(scores: Tensor) -> tuple[Tensor, Tensor]:
+    """Each row's largest value, and the first column that has it."""
+    if not scores.is_cpu or scores.shape[1] < 96:
+        return scores.max(1)
+    # NumPy's argmax is vectorised on long rows, and there several times faster than torch's.
+    where = torch.from_numpy(scores.numpy().argmax(1))
+    return scores.gather(1, where[:, None])[:, 0], where
+
+
 @dataclass(frozen=True)
 class DenseBlock:
     values: Tensor  # float32, rows × width
@@ -42,9 +60,9 @@ class DenseBlock:
         return torch.linalg.vector_norm(self.values, power, dim=1) ** power
 
     def __matmul__(self, table: Tensor) -> Tensor:
-        return self.values @ table.float()
+        return product(self.values, table.float())
 
-    def overlap(self, table: Tensor) -> Tensor:
+    def overlap(self, table: Tensor, ceilings: Tensor) -> Tensor:
         distances = torch.cdist(self.values, table.T, p=1)
         return (self.power_sums(1)[:, None] + table.abs().sum(0) - distances) / 2
 
@@ -52,6 +70,11 @@ class DenseBlock:
         return self.values.T @ table.float()
 
     def group_sums(self, groups: Tensor, count: int) -> Tensor:
-        groups, order = groups.to(torch.int16 if count < 2**15 else torch.int32).sort(stable=True)
-        edges = torch.arange(count + 1, dtype=groups.dtype, device=groups.device)
-        return long_bag_sums(self.values, order, torch.searchsorted(groups, edges), None).T
+        keys = groups.to(torch.int16 if count < 2**15 else torch.int32)
+        if keys.is_cpu:  # NumPy sorts 16-bit keys by radix, five times faster than torch
+            order = torch.from_numpy(keys.numpy().argsort(kind="stable"))
+        else:
+            order = keys.argsort(stable=True)
+        edges = torch.arange(count + 1, dtype=keys.dtype, device=keys.device)
+        offsets = torch.searchsorted(keys.index_select(0, order), edges)
+        return long_bag_sums(self.values, order, offsets, None).T

@@ -1,5 +1,6 @@
 """A documents × features matrix as blocks of rows."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -36,14 +37,15 @@ class Rows:
     @staticmethod
     def of(X: Any, device: torch.device | str = "cpu") -> "Rows":
         """From a torch tensor (dense or sparse), a SciPy sparse matrix or anything NumPy reads."""
-        device = torch.empty(0, device=device).device  # "cuda" becomes "cuda:0"
+        if (device := torch.device(device)).type != "cpu":
+            device = torch.empty(0, device=device).device  # "cuda" becomes "cuda:0"
         if isinstance(X, Rows) and X.device == device:
             return X
         blocks = X.blocks if isinstance(X, Rows) else _blocks(X)
         needed = _BYTES_PER_VALUE * sum(block.values.numel() for block in blocks)
         if len(blocks) == 1 or device.type == "cpu" or needed < free_bytes(device):
             blocks = [block.to(device) for block in blocks]
-        if not all(block.values.sum().isfinite() for block in blocks):
+        if not math.isfinite(sum(block.values.sum().item() for block in blocks)):
             raise UserError("X holds NaN, infinity or values too large for float32")
         return Rows(blocks, device)
 
@@ -160,12 +162,10 @@ def _sparse_blocks(X: Any) -> Iterator[SparseBlock]:
         if not X.has_canonical_format:
             X = X.copy()
             X.sum_duplicates()
-        values, columns = (torch.from_numpy(np.require(a, None, "CW")) for a in (X.data, X.indices))
-        starts = X.indptr
+        values, columns, starts = X.data, X.indices, X.indptr
     for first, last in spans(starts, BLOCK_SIZE):
-        entries = slice(starts[first], starts[last])
-        local = (starts[first : last + 1] - starts[first]).astype(np.int32)
-        offsets = torch.from_numpy(local).to(values.device)
-        yield SparseBlock(
-            values[entries].float(), columns[entries].int(), offsets, local, X.shape[1]
+        entries, local = (
+            slice(starts[first], starts[last]),
+            starts[first : last + 1] - starts[first],
         )
+        yield SparseBlock.of(values[entries], columns[entries], local, X.shape[1])

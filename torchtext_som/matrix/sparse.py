@@ -6,7 +6,7 @@ atomics, gives the same bits on every run.
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -48,6 +48,11 @@ def long_bag_sums(
     return segment_sums(pieces, torch.searchsorted(cuts, offsets).to(offsets.dtype))
 
 
+def _writable(array: np.ndarray, dtype: type) -> np.ndarray:
+    """Torch warns of read-only arrays, such as joblib's memory maps, so those are copied."""
+    return np.array(array, dtype, order="C", copy=None if array.flags.writeable else True)
+
+
 @dataclass(frozen=True)
 class SparseBlock:
     values: Tensor  # float32
@@ -57,10 +62,14 @@ class SparseBlock:
     width: int
 
     @classmethod
-    def of(cls, values: np.ndarray, columns: np.ndarray, starts: np.ndarray, width: int) -> Self:
-        values = np.require(values, np.float32, "CW")
-        columns, starts = (np.require(array, np.int32, "CW") for array in (columns, starts))
-        return cls(*map(torch.from_numpy, (values, columns, starts)), starts, width)  # type: ignore
+    def of(cls, values: Any, columns: Any, starts: np.ndarray, width: int) -> Self:
+        """From CSR arrays. `values` and `columns` are both NumPy arrays or both tensors."""
+        starts = _writable(starts, np.int32)
+        offsets = torch.from_numpy(starts)
+        if isinstance(values, Tensor):
+            return cls(values.float(), columns.int(), offsets.to(values.device), starts, width)
+        values, columns = _writable(values, np.float32), _writable(columns, np.int32)
+        return cls(torch.from_numpy(values), torch.from_numpy(columns), offsets, starts, width)
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -118,8 +127,24 @@ class SparseBlock:
     def __matmul__(self, table: Tensor) -> Tensor:
         return bag_sums(table, self.columns, self.offsets, self.values)
 
-    def overlap(self, table: Tensor) -> Tensor:
-        """Like `@`, with the smaller magnitude of two values of one sign in place of a product."""
+    def overlap(self, table: Tensor, ceilings: Tensor) -> Tensor:
+        """Like `@`, with the smaller magnitude of two values of one sign in place of a product.
+
+        `ceilings` is the maximum of each row of `table`, or infinity if the row has a negative.
+        """
+        if not table.is_cpu:  # picking entries would make the host wait for the GPU
+            return self._overlap_by_entry(table)
+        # Most values exceed all that they meet in the table, so the minimum is the table's own.
+        above = self.values >= ceilings.index_select(0, self.columns)
+        rest = np.flatnonzero(~above.numpy())
+        values, columns = (
+            array.numpy(force=True).take(rest) for array in (self.values, self.columns)
+        )
+        others = self.of(values, columns, np.searchsorted(rest, self.starts), self.width)
+        sums = bag_sums(table, self.columns, self.offsets, above.float())
+        return sums.add_(others._overlap_by_entry(table))
+
+    def _overlap_by_entry(self, table: Tensor) -> Tensor:
         parts = []
         for first, last in spans(self.starts, workspace(table.device) // table.shape[1]):
             part = self[first:last]

@@ -4,6 +4,8 @@ With a vector's size Σ|v|ᵖ and the overlap of a document x and a node w (x·w
 Σ min(|x|, |w|) where the signs agree), Σ|x − w|ᵖ = size(x) + size(w) − 2 overlap(x, w).
 """
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
 
@@ -32,8 +34,9 @@ class SquaredEuclidean:
         parts = table.split(max(workspace(table.device) // table.shape[1], 1))
         return torch.stack([self.pair_overlap(part, part).sum(0) for part in parts]).sum(0)
 
-    def overlap(self, block: Block, table: Tensor) -> Tensor:
-        return block @ table
+    def overlap_with(self, table: Tensor) -> Callable[[Block], Tensor]:
+        """A function from a block of rows to their overlap with each column of `table`."""
+        return lambda block: block @ table
 
     def pair_overlap(self, x: Tensor, w: Tensor) -> Tensor:
         """The terms of the overlap, element by element."""
@@ -58,8 +61,9 @@ class Manhattan(SquaredEuclidean):
     power = 1
     unit_rows = True
 
-    def overlap(self, block: Block, table: Tensor) -> Tensor:
-        return block.overlap(table)
+    def overlap_with(self, table: Tensor) -> Callable[[Block], Tensor]:
+        ceilings = table.amax(1).masked_fill_(table.amin(1) < 0, torch.inf)
+        return lambda block: block.overlap(table, ceilings)
 
     def pair_overlap(self, x: Tensor, w: Tensor) -> Tensor:
         return w.abs() if x is w else w.clamp(x.clamp(max=0), x.clamp(min=0)).abs()

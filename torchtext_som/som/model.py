@@ -121,7 +121,7 @@ class SOM(Model):
         """The distance from every row to every node."""
         metric, weight = METRICS[self.metric], self.weight.float()
         rows, sizes = metric.prepare(self._rows(X, len(weight)))
-        overlap = join(metric.overlap(block, weight) for _, block in rows.chunks())
+        overlap = join(map(metric.overlap_with(weight), (block for _, block in rows.chunks())))
         affinity = metric.affinity(overlap, sizes[:, None], metric.sizes(weight))
         return metric.distance(affinity, sizes[:, None]).to(self.weight.dtype)
 
@@ -192,7 +192,8 @@ class SOM(Model):
         self.shape = torch.tensor([height, width], device=device)
         self.passes = torch.tensor(0, device=device)
         self.mass = torch.zeros(nodes, dtype=torch.float32, device=device)
-        examples = start.sample(rows, sizes, max(nodes, start.SAMPLE_SIZE), self.seed)
+        count = nodes if self.init == "sample" else start.SAMPLE_SIZE
+        examples = start.sample(rows, sizes, count, self.seed)
         if self.init == "random":
             self.weight = start.random_nodes(examples, nodes, self.seed)
         elif self.init == "sample":

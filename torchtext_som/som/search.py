@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from torchtext_som import distributed
-from torchtext_som.matrix import Rows
+from torchtext_som.matrix import Rows, row_maxima
 from torchtext_som.som.grid import Grid
 from torchtext_som.som.metrics import Metric
 
@@ -66,9 +66,9 @@ def nearest(
     nodes = torch.empty_like(scores, dtype=torch.int64)
     start = 0
     for tile in tiles:
-        node_sizes = metric.sizes(tile)
+        node_sizes, overlap = metric.sizes(tile), metric.overlap_with(tile)
         for span, block in rows.chunks(tile.shape[1]):
-            affinity = metric.affinity(metric.overlap(block, tile), sizes[span, None], node_sizes)
+            affinity = metric.affinity(overlap(block), sizes[span, None], node_sizes)
             found, where = _top(affinity, second)
             if start:
                 found, where = _merge(scores[:, span], nodes[:, span], found, where + start)
@@ -80,11 +80,11 @@ def nearest(
 
 
 def _top(affinity: Tensor, second: bool) -> tuple[Tensor, Tensor]:
-    best, where = affinity.max(1)
+    best, where = row_maxima(affinity)
     if not second:
         return best[None], where[None]
-    # Two passes of `max` are several times faster than `topk`.
-    next_best, next_where = affinity.scatter_(1, where[:, None], -torch.inf).max(1)
+    # Two passes are several times faster than `topk`.
+    next_best, next_where = row_maxima(affinity.scatter_(1, where[:, None], -torch.inf))
     return torch.stack([best, next_best]), torch.stack([where, next_where])
 
 

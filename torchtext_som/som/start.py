@@ -19,12 +19,13 @@ def sample(rows: Rows, sizes: Tensor, count: int, seed: int) -> Rows:
     They are drawn by a seeded hash of their content, so neither the order of the documents nor
     the way they are shared among processes changes the draw.
     """
-    weights = np.random.default_rng(seed).random((rows.width, 1), np.float32)
-    digest = (rows @ torch.from_numpy(weights).to(rows.device))[:, 0].view(torch.int32).long()
-    keys = digest * 2_654_435_761 % 2**32
-    keys, order = keys.masked_fill_(sizes == 0, 2**32).sort(stable=True)
-    is_first = torch.cat([keys[:1] >= 0, keys[1:] != keys[:-1]]) & (keys < 2**32)
-    chosen, by_row = order[is_first][:count].sort()
+    # Two sums, because different rows often share one float32, and then their order would decide.
+    weights = np.random.default_rng(seed).random((rows.width, 2), np.float32)
+    digest = (rows @ torch.from_numpy(weights).to(rows.device)).view(torch.int64)[:, 0]
+    filled = (sizes > 0).nonzero()[:, 0]
+    keys, order = (digest[filled] * 0x5851F42D4C957F2D).sort(stable=True)
+    is_first = torch.cat([keys[:1] == keys[:1], keys[1:] != keys[:-1]])
+    chosen, by_row = filled[order[is_first][:count]].sort()
     shards = distributed.gather((keys[is_first][by_row].cpu().numpy(), rows.take(chosen).to_host()))
     first = np.unique(np.concatenate([keys for keys, _ in shards]), return_index=True)[1]
     return Rows.of(vstack([part for _, part in shards])[first[:count]], rows.device)
@@ -45,8 +46,13 @@ def pca_winners(rows: Rows, grid: Grid, seed: int) -> Tensor:
 
 def sampled_nodes(rows: Rows, nodes: int) -> Tensor:
     """Features × nodes: each node is one of the rows, which are in random order."""
-    picks = torch.arange(len(rows), device=rows.device)[:, None]
-    return rows.transposed_times(picks == torch.arange(nodes, device=rows.device) % len(rows))
+    places = torch.arange(min(len(rows), nodes), device=rows.device)
+    columns = rows.take(places).group_sums(places, len(places)).contiguous()
+    return (
+        columns
+        if len(places) == nodes
+        else columns.repeat(1, -(-nodes // len(places)))[:, :nodes].contiguous()
+    )
 
 
 def random_nodes(rows: Rows, nodes: int, seed: int) -> Tensor:

@@ -103,4 +103,6 @@ def tally(columns: np.ndarray, lengths: np.ndarray, width: int) -> Part:
 def stack(parts: Iterable[Part], width: int, entries: int = 0) -> sparse.csr_matrix:
     """The parts as one matrix. A bound on its `entries` saves copying as it grows."""
     values, columns, lengths = concatenate(parts, (entries, entries, 0))
-    return sparse.csr_matrix((values, columns, offsets_of(lengths)), (len(lengths), width))
+    # Given the narrow type, SciPy does not scan the offsets to see whether it would do.
+    offsets = offsets_of(lengths).astype(np.int32 if len(values) < 2**31 else np.int64)
+    return sparse.csr_matrix((values, columns, offsets), (len(lengths), width))
