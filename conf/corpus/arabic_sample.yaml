@@ -1,2 +1,5 @@
-# Short, model-written Arabic texts that ship with the package.
-_target_: torchtext_som.corpus.ArabicSample
+# Short, model-written Arabic texts that ship with the package, until corpus.path names others.
+defaults:
+  - files
+  - _self_
+path: ${arabic_sample:}

@@ -1,12 +1,11 @@
 # @package _global_
 # El Hassani: TF-IDF, LSA and fuzzy root weights on growing parts of a corpus, split 90 / 10.
 defaults:
-  - override /corpus: files
+  - override /corpus: arabic_sample
   - override /reduction: none
   - override /model: som_classifier
 language: arabic
 corpus:
-  path: ${arabic_sample:}
   split: null
 vocabulary:
   min_df: 1

@@ -1,13 +1,11 @@
 # @package _global_
 # Hadni et al. (2013): four Arabic stemmers, and unstemmed words, with naive Bayes and an SVM.
 defaults:
-  - override /corpus: files
+  - override /corpus: arabic_sample
   - override /weighting: tfc
   - override /reduction: none
   - override /model: svm
 language: arabic
-corpus:
-  path: ${arabic_sample:}
 vocabulary:
   min_df: 1
   max_features: null

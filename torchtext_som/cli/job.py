@@ -16,7 +16,7 @@ from torchtext_som import __version__, distributed
 from torchtext_som.cli import summary, sweep
 from torchtext_som.cli.console import Console, exit_on_user_error, explain
 from torchtext_som.cli.placement import choose_device
-from torchtext_som.cli.settings import Settings
+from torchtext_som.cli.settings import ARABIC_SAMPLE, Settings
 from torchtext_som.errors import ConvergenceWarning
 from torchtext_som.runs import folder as run_folder
 from torchtext_som.runs.monitor import Monitor
@@ -82,6 +82,8 @@ def train(settings: Settings, device: Any, folder: Path, monitor: Monitor) -> di
     from torchtext_som.storage import save
 
     config, leads, pipeline = settings.config, distributed.rank() == 0, settings.pipeline(device)
+    if config["corpus"].get("path") == ARABIC_SAMPLE:
+        monitor.note("This is the model-written sample; set corpus.path to measure on real text.")
     with ExitStack() as stack:
         if leads:
             stack.enter_context(run_folder.claim(folder, config["overwrite"]))

@@ -20,6 +20,8 @@ from torchtext_som.vectorizer import Vectorizer
 if TYPE_CHECKING:
     from torchtext_som.pipeline import Pipeline
 
+ARABIC_SAMPLE = str(Path(__file__).parents[1] / "arabic" / "sample.jsonl")
+
 _GENERAL: options.Rules = {
     "seed": options.SEED,
     "device": options.Rule(

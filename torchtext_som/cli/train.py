@@ -17,7 +17,7 @@ from omegaconf.errors import OmegaConfBaseException
 from torchtext_som import distributed
 from torchtext_som.cli import job, sweep
 from torchtext_som.cli.overrides import for_hydra
-from torchtext_som.cli.settings import flatten
+from torchtext_som.cli.settings import ARABIC_SAMPLE, flatten
 from torchtext_som.errors import UserError, missing_extra
 
 _CONFIG = "torchtext_som.conf"
@@ -56,8 +56,7 @@ def run(arguments: list[str]) -> int:
             raise UserError("torchrun trains one model; run a sweep with python train.py -m")
         if os.environ["RANK"] != "0":  # it writes nothing, so Hydra need not make it a folder
             arguments.append("hydra.run.dir=.")
-    sample = str(files("torchtext_som") / "arabic" / "sample.jsonl")
-    OmegaConf.register_new_resolver("arabic_sample", lambda: sample, replace=True)
+    OmegaConf.register_new_resolver("arabic_sample", lambda: ARABIC_SAMPLE, replace=True)
     sweep.SweepStart.folder = None
     try:
         with _as_program(arguments):

@@ -1,26 +1,14 @@
-"""Corpora that are installed: NLTK's categorised ones, and this package's Arabic sample."""
+"""NLTK's categorised corpora."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
 from torchtext_som.corpus.base import Corpus, Document, Documents, in_batches
-from torchtext_som.corpus.files import Files
 from torchtext_som.errors import UserError
 from torchtext_som.options import TEXT, Rules
 
-ARABIC_SAMPLE = Path(__file__).parents[1] / "arabic" / "sample.jsonl"
 _SPLITS = {"train": "train", "training": "train", "test": "test"}
-
-
-class ArabicSample(Corpus):
-    """The short, model-written Arabic texts that ship with the package."""
-
-    def _batches(self) -> Iterator[Documents]:
-        return Files(ARABIC_SAMPLE).batches()
-
-    def _content(self) -> object:
-        return Files(ARABIC_SAMPLE)._content()
 
 
 class NLTKCorpus(Corpus):
