@@ -131,3 +131,42 @@ from torchtext_som.corpus import *
 Docstrings().fingerprint(), NLTKCorpus().check_options()
 print(*{"torch", "nltk", "pandas", "pyarrow", "chardet", "clevercsv"} & set(sys.modules))"""
     assert not subprocess.check_output([sys.executable, "-c", code]).strip()
+
+
+def test_nltk(tmp_path, monkeypatch):
+    import nltk.corpus
+    from nltk.corpus import reader
+    from nltk.corpus.util import LazyCorpusLoader
+
+    save(tmp_path, "corpora/plain/test/a.txt", "Wheat, and corn.")
+    save(tmp_path, "corpora/tagged/farm/a.txt", "Wheat/nn grows/vbz")
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    for name, kind, categories in [
+        ("plain", reader.CategorizedPlaintextCorpusReader, {"cat_map": {"test/a.txt": ["a", "b"]}}),
+        ("tagged", reader.CategorizedTaggedCorpusReader, {"cat_pattern": r"(\w+)/.*"}),
+        ("absent", reader.CategorizedTaggedCorpusReader, {"cat_pattern": r"(\w+)/.*"}),
+    ]:
+        loader = LazyCorpusLoader(name, kind, r".*\.txt", **categories)
+        monkeypatch.setitem(vars(nltk.corpus), name, loader)
+    before = NLTKCorpus("plain").fingerprint()
+    plain, tagged = NLTKCorpus("plain").read(), NLTKCorpus("tagged").read()
+    assert (plain.texts, plain.labels, plain.splits) == (
+        ["Wheat, and corn."],
+        [("a", "b")],
+        ["test"],
+    )
+    assert (tagged.texts, tagged.labels) == (["Wheat grows"], [("farm",)])
+    save(tmp_path, "corpora/plain/test/a.txt", "Oats")
+    assert NLTKCorpus("plain").fingerprint() != before
+    with pytest.raises(UserError, match=r"python -m nltk\.downloader absent"):
+        NLTKCorpus("absent").read()
+    with pytest.raises(UserError, match=r"no categorised corpus 'nothing': set corpus\.name"):
+        NLTKCorpus("nothing").read()
+
+
+@pytest.mark.parametrize("name", ["docstrings", "files", "nltk", "reuters"])
+def test_configs_hold_the_defaults(name):
+    path = Path(__file__).parents[2] / "conf" / "corpus" / f"{name}.yaml"
+    options = yaml.safe_load(path.read_text())
+    kind = getattr(torchtext_som.corpus, options.pop("_target_").rpartition(".")[2])
+    assert options == {k: v for k, v in defaults(kind).items() if k != "prefer"}
