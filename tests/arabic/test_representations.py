@@ -69,7 +69,7 @@ def test_the_papers_three_sentences():
 def test_stemmers_count_what_stem_returns(terms, method):
     words = [text.replace(".", "").replace("،", "").split() for text in SAMPLE]
     kept = [[w for w in some if w not in STOP_WORDS and len(w) > 1] for some in words]
-    assert rows(terms()(SAMPLE)) == [Counter(stem(some, method)) for some in kept]
+    assert rows(terms()(SAMPLE)) == [Counter(fold(stem(some, method))) for some in kept]
 
 
 @pytest.mark.parametrize("terms", [ArabicRoots, ArabicFuzzy])

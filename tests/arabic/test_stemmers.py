@@ -83,8 +83,8 @@ def test_khoja_takes_the_first_root_and_the_hybrid_the_likeliest():
 
 
 def test_only_the_hybrid_settles_for_a_near_root():
-    assert stem(["الكتشب", "أوغندة"], "khoja", FEW) == ["الكتشب", "اوغنده"]
-    assert stem(["الكتشب", "أوغندة"], "hybrid", FEW) == ["كتب", "اوغنده"]
+    assert stem(["الكتشب", "أوغندة"], "khoja", FEW) == ["الكتشب", "أوغندة"]
+    assert stem(["الكتشب", "أوغندة"], "hybrid", FEW) == ["كتب", "أوغندة"]
 
 
 def test_elongation_is_collapsed():

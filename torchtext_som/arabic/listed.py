@@ -46,8 +46,11 @@ def with_listed(
         lexeme.append(added.get((lemma, root), likeliest.get(lemma)))
 
     roots, places = numbered([*roots, *(root for _, root in added)])
-    own = [lemma for lemma, _ in added], places[-len(added) :], [_UNSEEN_NAME] * len(added)
-    lexemes = Lexemes(*map(np.append, derived, own))
+    lexemes = Lexemes(
+        np.append(derived.lemma, [lemma for lemma, _ in added]),
+        np.append(derived.root, places[-len(added) :]),
+        np.append(derived.share, [_UNSEEN_NAME] * len(added)),
+    )
     keys = spell([form.stem for form, _ in listed]).keys()
     return roots, lexemes, Stems(keys, np.array(lexeme), np.arange(-len(listed), 0) + len(forms))
 

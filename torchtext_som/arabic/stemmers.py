@@ -16,7 +16,7 @@ from torchtext_som.arabic import lexicon
 from torchtext_som.arabic.affixes import proclitics, suffixes
 from torchtext_som.arabic.keys import LONGEST, fill, spell
 from torchtext_som.arabic.light import light
-from torchtext_som.arabic.normalize import clean_words, fold, is_arabic
+from torchtext_som.arabic.normalize import clean_words, is_arabic
 from torchtext_som.arabic.patterns import patterns
 from torchtext_som.arabic.roots import ROOTS, Roots, is_auto, own_roots
 from torchtext_som.arabic.stems import Cuts, Matches, StemIndex, cut_words, in_batches
@@ -117,10 +117,8 @@ class RootStemmer:
         return found
 
     def _named(self, found: np.ndarray, words: list[str]) -> list[str]:
-        names = np.array(self.roots, object).take(found)
-        missing = np.flatnonzero(found < 0)
-        names[missing] = fold([words[i] for i in missing.tolist()])
-        return names.tolist()
+        pairs = zip(found.tolist(), words, strict=True)
+        return [word if root < 0 else self.roots[root] for root, word in pairs]
 
 
 def shortened(words: Sequence[str]) -> Sequence[str]:

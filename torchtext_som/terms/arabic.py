@@ -94,7 +94,7 @@ class ArabicKhoja(_Rooted):
     def stems(self, words: list[str]) -> list[str]:
         from torchtext_som.arabic.stemmers import root_stemmer
 
-        return root_stemmer(self.roots).khoja(words)
+        return fold(root_stemmer(self.roots).khoja(words))
 
 
 class ArabicHybrid(_Rooted):
@@ -103,7 +103,7 @@ class ArabicHybrid(_Rooted):
     def stems(self, words: list[str]) -> list[str]:
         from torchtext_som.arabic.stemmers import root_stemmer
 
-        return root_stemmer(self.roots).hybrid(words)
+        return fold(root_stemmer(self.roots).hybrid(words))
 
 
 class ArabicNgram(ArabicWords):
