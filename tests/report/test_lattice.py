@@ -46,6 +46,12 @@ def test_the_label_of_a_ring_is_on_the_ring_not_in_its_hole():
         assert hole[round(y) * 15 + round(x)] == group
 
 
+def test_squares_that_meet_at_a_corner_touch():
+    touching = Lattice(positions_of(3, 3, False), False).touching(np.arange(9), 9)
+    assert np.flatnonzero(touching[0]).tolist() == [1, 3, 4]
+    assert touching[4].sum() == 8
+
+
 def test_a_torus_joins_opposite_edges():
     groups = np.tile([0, 1, 2], 2)
     flat, torus = (Lattice(positions_of(2, 3, False), False, wraps) for wraps in (False, True))

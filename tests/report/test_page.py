@@ -85,6 +85,13 @@ def test_a_map_of_only_empty_documents_has_a_page():
     assert data_of(map_page(view_of([(-1, "")])))["documents"] == []
 
 
+@pytest.mark.parametrize("words", [1, 3000])
+def test_a_map_that_fits_is_not_cut(words):
+    data = data_of(map_page(view_of([(0, " ".join(map(str, range(words))))] * 2)))
+    assert len(data["documents"]) == 2
+    assert (len(data["index"]["words"]), data["index"]["nodes"]["wholeUpTo"]) == (words, None)
+
+
 def test_a_cut_index_keeps_a_common_words_strongest_nodes_and_all_of_a_rare_words(crowded):
     index = data_of(map_page(crowded, 2_000_000))["index"]
     assert counts_of(index["nodes"], index["words"].index("needle")) == {77: 40}

@@ -54,7 +54,7 @@ def region_colors(touching: np.ndarray) -> list[str]:
     contrast = contrasts(PALETTE).clip(max=_FAR_ENOUGH)
     chosen = np.full(len(touching), -1)
     uses = np.zeros(len(PALETTE))
-    repeat_cost = 1 if len(touching) <= len(PALETTE) else 0.002
+    repeat_cost = 1 if len(touching) <= len(PALETTE) else 0.008
     # The regions with the most neighbours have the least choice, so they choose first.
     for region in np.argsort(-touching.sum(axis=1), kind="stable"):
         around = chosen[touching[region] & (chosen >= 0)]

@@ -46,10 +46,10 @@ def _cells(view: MapView, colors: list[str], scale: float, shift: np.ndarray) ->
     parts = [f'<g stroke="#fff" stroke-width="{min(scale / 60, 0.6):.2f}">']
     for fill in np.unique(fills):
         parts.append(f'<path fill="{fill}" d="{shapes(fills == fill, 1)}"/>')
-        if hollows := shapes((fills == fill) & (view.hits == 0), 0.7):
+        if dots := shapes((fills == fill) & (view.hits == 0), 0.2):
             # Mixed rather than transparent, since some publishers' formats have no transparency.
-            pale = (255 - (255 - rgb([fill])) // 2).tobytes().hex()
-            parts.append(f'<path fill="#{pale}" stroke="none" d="{hollows}"/>')
+            pale = (255 - (255 - rgb([fill])) // 3).tobytes().hex()
+            parts.append(f'<path fill="#{pale}" stroke="none" d="{dots}"/>')
     ends = (lattice.borders(view.node_topics) * scale + shift).reshape(-1, 4).tolist()
     borders = "".join("M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*side) for side in ends)
     stroke = f'stroke="{INK}" stroke-width="{np.clip(scale / 14, 0.7, 1.8):.2f}"'
@@ -106,14 +106,14 @@ def _listed(words: list[str]) -> str:
 def _legend(
     view: MapView, colors: list[str], top: float, room: float
 ) -> tuple[list[str], float, float]:
-    """Its parts, width and height: as many columns as fit under the map."""
+    """Its parts, width and height: as many columns as roughly fit under the map."""
     topics = np.unique(view.node_topics).tolist()
     shown = 4 if len(topics) <= 30 else 3
     names = [_listed(view.topic_keywords[topic][:shown]) for topic in topics]
     sizes = [f"{view.topic_sizes[topic]:,}" for topic in topics]
     indent = 26 + text_width(str(topics[-1]), 12)
     needed = indent + max(text_width(f"{n} {s}", 11.5) for n, s in zip(names, sizes, strict=True))
-    columns = min(max(int((room + _MARGIN) // (needed + _MARGIN)), 1), len(topics))
+    columns = min(max(int(1.2 * room // (needed + _MARGIN)), 1), len(topics))
     pitch = max(needed + _MARGIN, (room + _MARGIN) / max(columns, 2))
     rows = -(-len(topics) // columns)
     parts = [f'<g font-size="12" fill="{INK}">']

@@ -44,9 +44,12 @@ class Lattice:
         return np.where(inside | wrap, row % self.rows * self.cols + col % self.cols, -1)
 
     def touching(self, groups: np.ndarray, count: int) -> np.ndarray:
-        """Which pairs of groups share a border. Group -1 is no group."""
+        """Which pairs of groups share a border or a corner. Group -1 is no group."""
+        around = self.neighbours(wrap=self.toroidal)
+        if not self.hexagonal:  # a step across one side and then the next reaches a corner
+            around = np.c_[around, np.where(around < 0, -1, around[around, [1, 2, 3, 0]])]
         touch = np.zeros((count + 1, count + 1), bool)
-        touch[groups[:, None], np.append(groups, -1)[self.neighbours(wrap=self.toroidal)]] = True
+        touch[groups[:, None], np.append(groups, -1)[around]] = True
         np.fill_diagonal(touch, False)
         return touch[:count, :count]
 

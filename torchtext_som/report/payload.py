@@ -15,8 +15,9 @@ from torchtext_som.report.markup import shorten
 from torchtext_som.report.sharing import as_shown
 from torchtext_som.report.view import MapView
 
-# The most of the size that each part may take. Documents get all that is left.
-_KEYWORDS, _WORDS, _WORD_NODES, _LABEL_NODES = 0.16, 0.12, 0.32, 0.1
+# The most of the size that each part may take. Documents get the rest, and what they do not need
+# goes to the search index.
+_KEYWORDS, _INDEX, _LABEL_NODES = 0.16, 0.44, 0.1
 _EXCERPT_LENGTHS = (600, 240, 160, 100, 60)
 MOST_DOCUMENTS = 50_000
 MOST_LABELS = 500
@@ -45,11 +46,14 @@ def page_data(view: MapView, size: int) -> str:
             "sizes": view.topic_sizes.tolist(),
         },
         "labels": _labels(view, int(size * _LABEL_NODES)),
-        "index": _index(view, size),
+        "index": None,
         "hasText": view.excerpts is not None,
         "documents": [],
     }
-    data["documents"] = _documents(view, size - len(_encode(data)))
+    room = size - len(_encode(data))
+    whole_index = 6 * view.node_words.nnz + 3 * len(_encode(view.words)) + 200
+    data["documents"] = documents = _documents(view, room - min(whole_index, int(size * _INDEX)))
+    data["index"] = _index(view, room - len(_encode(documents)))
     return _encode(data).decode()
 
 
@@ -101,10 +105,10 @@ def _index(view: MapView, size: int) -> dict[str, Any]:
     totals = np.asarray(view.node_words.sum(axis=0)).ravel().astype(np.int64)
     used = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
     words = [view.words[column] for column in used.tolist()]
-    while (needed := len(_encode(words))) > size * _WORDS:
-        words = words[: int(len(words) * size * _WORDS / needed)]
+    while (needed := len(_encode(words))) > size / 3:
+        words = words[: len(words) * size // 3 // needed]
     counts = sparse.csc_array(view.node_words)[:, used[: len(words)]]
-    nodes = _postings(counts, int(size * _WORD_NODES))
+    nodes = _postings(counts, size - needed - 128)  # less the names of the fields
     return {"words": words, "nodes": nodes, "allWords": len(words) == len(used)}
 
 

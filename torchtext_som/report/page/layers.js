@@ -52,13 +52,13 @@ const labelRegions = labels && {
 function topicLayer() {
   const grounds = topics.ofNode.map((topic) => topics.colors[topic]);
   const legend = [
-    hits.includes(0) && "Hollow nodes hold no documents.",
+    hits.includes(0) && "Nodes with a dot hold no documents.",
     "Click a node to read it; zoom in for its words.",
   ];
   return {
     grounds,
-    fills: grounds.map((color, node) => (hits[node] ? color : mix(color, "#ffffff", 0.5))),
-    sizes: hits.map((count) => (count ? 1 : 0.7)),
+    fills: grounds.map((color, node) => (hits[node] ? color : mix(color, "#ffffff", 0.7))),
+    sizes: hits.map((count) => (count ? 1 : 0.2)),
     lines: 3,
     legend: [legend.filter(Boolean).join(" ")],
   };
