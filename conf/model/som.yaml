@@ -1,5 +1,5 @@
 defaults: [_map]
 name: som
-topics: auto  # a number, or auto to choose one from the documents
-merge: ward  # how nodes are joined into topics: ward or average
-refine: true  # improve the topics on the documents' terms, then train the map to show them
+topics: auto # a number, or auto for the one at which topics are most distinct
+refine: true # find topics in the term counts and train the map to show them; false is a plain map
+merge: ward # how a plain map's nodes are joined: ward for even topics, average for uneven ones

@@ -1,7 +1,6 @@
 """The words and the documents that describe nodes and topics."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -14,8 +13,9 @@ from torchtext_som.terms.arrays import offsets_of, sorted_dictionary, steps, str
 from torchtext_som.threads import spans
 
 _CHUNK = 1 << 23  # entries at a time
-_ENDINGS = ("s", "es", "ies", "y", "ed", "ing", "e", "en", "n", "ات", "ين", "ون", "ه", "ا")
+_ENDINGS = ("s", "es", "ies", "y", "ed", "ing", "e", "en", "n", "ات", "ين", "ون", "ة", "ه", "ا")
 _CLITICS = ("ال", "وال", "بال", "لل", "و")
+_BARE_ALEF = str.maketrans("أإآ", "ااا")
 _PROFILE = 50  # a topic's best words, by which its documents are judged
 _CANDIDATES = 20  # documents looked at for each one chosen
 _NEAR_COPY = 0.8  # the share of the shorter document's words that the other one holds too
@@ -68,9 +68,8 @@ class NodeWords:
         """
         topics = np.where(nodes >= 0, node_topics[nodes], -1)
         positions = np.arange(len(nodes)) if positions is None else positions
-        columns = slice(None)
-        if counts.terms is not self.words:
-            columns = np.fromiter(map(self._columns.__getitem__, counts.terms), np.int64)
+        column_of = dict(zip(self.words, range(len(self.words)), strict=True))
+        columns = np.fromiter(map(column_of.__getitem__, counts.terms), np.int64)
         lengths = steps(counts.matrix.indptr)
         sizes = np.bincount(node_topics, self.hits)
         usual_lengths = np.bincount(node_topics, self.matrix.sum(1).A1) / sizes.clip(1)
@@ -97,10 +96,6 @@ class NodeWords:
             ranked = sorted(one for part in distributed.gather(candidates) for one in part)
             chosen.append(_distinct_documents(ranked[: _CANDIDATES * count], count))
         return chosen
-
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
 
     def _scores(self, node_topics: np.ndarray | None) -> sparse.csr_matrix:
         """p log(p / q), for a word in the share p of a group's documents and q of all documents."""
@@ -149,7 +144,8 @@ def _distinct_words(words: list[str], count: int) -> list[str]:
     kept: list[str] = []
     seen: set[str] = set()
     for word in words:
-        bare = {word, *(word.removeprefix(c) for c in _CLITICS if word.startswith(c))}
+        folded = word.translate(_BARE_ALEF)
+        bare = {folded, *(folded.removeprefix(c) for c in _CLITICS if folded.startswith(c))}
         forms = bare | {w.removesuffix(e) for w in bare for e in _ENDINGS if w.endswith(e)}
         forms = {form for form in forms if len(form) >= 3}
         if seen.isdisjoint(forms):

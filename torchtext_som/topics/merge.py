@@ -44,7 +44,7 @@ def agglomerate(
         costs[sides != sides[a]] = costs[a] = np.inf
         return costs.min(), int(costs.argmin())
 
-    costs, partners = map(np.array, zip(*map(closest, groups), strict=True))
+    costs, partners = map(np.array, zip(*map(closest, range(len(gram))), strict=True))
     for _ in range(len(gram) - count):
         a = int(costs.argmin())
         b = partners[a]

@@ -78,7 +78,7 @@ class TopicMap(Model):
         sizes = METRICS[som.metric].prepare(rows)[1]
         wanted = self._wanted(documents := int(distributed.total((sizes > 0).sum())))
         source = rows if counts is None else _count_rows(counts, rows)
-        marks = rows.blocks[0].values.new_zeros(len(rows), dtype=torch.int64, device=rows.device)
+        marks = torch.zeros(len(rows), dtype=torch.int64, device=rows.device)
         if documents and (wanted is None or (self.refine and wanted > 1)):
             found = self._find_topics(source, counts is not None, wanted)
             wanted = wanted or found
@@ -110,7 +110,7 @@ class TopicMap(Model):
 
     def _new_map(self) -> SOM:
         given = {} if self.som is None else self.som.get_params()
-        return SOM(**given | {"device": None}).to(self.node_topics.device)
+        return SOM(**given).set_params(device=None).to(self.node_topics.device)
 
     def _wanted(self, documents: int) -> int | None:
         if self.topics == "auto":
@@ -155,8 +155,8 @@ class TopicMap(Model):
         """A node goes with most of its documents' marks. Where that gives too few topics, as on a
         plain map, which has no marks, the nodes of each mark are merged only so far."""
         grid, kinds = self.som_.grid, max(len(self.bias), 1)
-        cells = Match(torch.where(nodes >= 0, nodes * kinds + marks, -1), nodes)
-        votes = cells.hits(len(grid) * kinds).view(-1, kinds).numpy(force=True)
+        cells = (nodes * kinds + marks)[nodes >= 0].bincount(minlength=len(grid) * kinds)
+        votes = distributed.total(cells).view(-1, kinds).numpy(force=True)
         hits = votes.sum(1)
         groups = votes[hits > 0].argmax(1)
         count = min(wanted, len(groups))

@@ -16,7 +16,7 @@ _CORPUS_SMOOTHING = 3.0  # and its own size in text drawn from the whole corpus,
 
 
 def weigh(block: Block, term_weights: Tensor) -> Block:
-    """Rows of unit length. Given `term_weights`, they are counts, to be damped and weighed first."""
+    """Rows of unit length. Given `term_weights`, they are counts, damped and weighed first."""
     if len(term_weights):
         weights = term_weights.float().index_select(0, block.columns)  # type: ignore[union-attr]
         block = replace(block, values=weights.mul_(block.values.log1p()))
@@ -52,17 +52,15 @@ class Multinomials(Centroids):
         blocks = self.rows.blocks
         self._squares = Rows([replace(b, values=b.values.square()) for b in blocks], counts.device)
         totals = _column_sums(self.rows)
-        self._usual = (_column_sums(self._squares) / totals.clamp(min=1e-30))[:, None]
-        occurrence = totals.sum() / sum(b.values.count_nonzero() for b in blocks).clamp(min=1)
-        self._even = _EVEN_SMOOTHING * occurrence * (totals > 0)
-        self._corpus = _CORPUS_SMOOTHING * totals
+        # What one occurrence of each term weighs, and all of them.
+        self._usual, self._totals = _column_sums(self._squares) / totals.clamp(min=1e-30), totals
 
     def table(self, shares: Tensor) -> Tensor:
         return _log_shares(self._smoothed(self.rows.transposed_times(shares)))
 
     def fits(self, shares: Tensor) -> Tensor:
         sums = self.rows.transposed_times(shares)
-        taken = sums.minimum(self._usual)
+        taken = sums.minimum(self._usual[:, None])
         sums = self._smoothed(sums)
         # Taking x out of a sum s lowers x log s by about x² / √(s (s − x)). With the term's usual
         # x under the root, that is one more sparse product.
@@ -71,15 +69,16 @@ class Multinomials(Centroids):
 
     def _smoothed(self, sums: Tensor) -> Tensor:
         sizes = sums.sum(0).clamp_(min=1e-6)
-        prior = self._even + self._corpus / len(sizes)
+        prior = _EVEN_SMOOTHING * self._usual + _CORPUS_SMOOTHING / len(sizes) * self._totals
         return sums.addr_(prior.clamp_(min=1e-6), (sizes / sizes.mean()).sqrt_())
 
     def _term_weights(self, rows: Rows) -> Tensor:
-        """A faint IDF, since the likelihood already discounts common terms. A term of only one
-        document links it to no other."""
+        """A faint IDF, since the likelihood already discounts common terms."""
         ones = [replace(b, values=b.values.sign()) for b in rows.blocks]
         frequency = _column_sums(Rows(ones, rows.device))
-        return (((len(rows) + 1) / (frequency + 1)).log() + 1) ** 0.25 * (frequency > 1)
+        idf = ((len(rows) + 1) / (frequency + 1)).log() + 1
+        # A term of one document links it to no other, so it only counts where nothing else does.
+        return idf**0.25 * (frequency - 0.99).clamp(0, 1)
 
 
 def _column_sums(rows: Rows) -> Tensor:

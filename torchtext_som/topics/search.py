@@ -80,10 +80,10 @@ def _prune(fits: Tensor, count: int) -> Tensor:
 def _distinctness(fits: Tensor) -> float:
     """The typical lead, which falls when two subjects share a topic and when one is cut in two."""
     count = fits.shape[1]
-    # The median keeps a few tight groups, such as form letters, from deciding.
-    lead = float(_leads(fits).quantile(0.5))
+    # The root keeps a few tight groups, such as form letters, from deciding.
+    lead = float(_leads(fits).sqrt().mean()) ** 2
     # A lead is cheap among very few topics, which have no rivals, and among many small ones.
-    return lead * (1 - count**-2) / (1 + count / 150)
+    return lead * (1 - count**-2) / (1 + count / 70)
 
 
 def _leads(fits: Tensor) -> Tensor:
