@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 from tests.samples import random_rows
-from torchtext_som import LSA
+from torchtext_som import LSA, svd
 from torchtext_som.matrix import Rows
 from torchtext_som.svd import principal_axes
 
@@ -19,7 +19,9 @@ def with_spectrum(rows, width, decay):
 @pytest.mark.parametrize("shape", [(200, 60), (60, 200)])
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 @pytest.mark.parametrize("decay", [0.9, 0.5])
-def test_scores_equal_the_exact_svd(shape, form, decay, device):
+@pytest.mark.parametrize("small", [svd.SMALL, 0])
+def test_scores_equal_the_exact_svd(shape, form, decay, device, small, monkeypatch):
+    monkeypatch.setattr(svd, "SMALL", small)
     X = with_spectrum(*shape, decay)
     left, values, _ = np.linalg.svd(X.astype(float), full_matrices=False)
     scores = LSA(6, normalize=False, device=device).fit_transform(form(X))

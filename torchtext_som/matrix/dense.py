@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from torchtext_som.matrix.memory import workspace
 from torchtext_som.matrix.sparse import long_bag_sums
 
 
@@ -67,14 +68,18 @@ class DenseBlock:
         return (self.power_sums(1)[:, None] + table.abs().sum(0) - distances) / 2
 
     def transposed_times(self, table: Tensor) -> Tensor:
-        return self.values.T @ table.float()
+        dtype = torch.promote_types(table.dtype, torch.float32)
+        return self.values.to(dtype).T @ table.to(dtype)
 
-    def group_sums(self, groups: Tensor, count: int) -> Tensor:
-        keys = groups.to(torch.int16 if count < 2**15 else torch.int32)
-        if keys.is_cpu:  # NumPy sorts 16-bit keys by radix, five times faster than torch
-            order = torch.from_numpy(keys.numpy().argsort(kind="stable"))
-        else:
-            order = keys.argsort(stable=True)
-        edges = torch.arange(count + 1, dtype=keys.dtype, device=keys.device)
-        offsets = torch.searchsorted(keys.index_select(0, order), edges)
-        return long_bag_sums(self.values, order, offsets, None).T
+    def group_sums(self, groups: Tensor, count: int, dtype: torch.dtype) -> Tensor:
+        if not groups.is_cpu:  # where scattering would use float atomics
+            groups, order = groups.int().sort(stable=True)
+            edges = torch.arange(count + 1, dtype=groups.dtype, device=groups.device)
+            return long_bag_sums(
+                self.values.to(dtype), order, torch.searchsorted(groups, edges), None
+            ).T
+        sums = self.values.new_zeros(count, self.width, dtype=dtype)
+        step = max(workspace(groups.device) // self.width, 1)
+        for part, own in zip(self.values.split(step), groups.split(step), strict=True):
+            sums.scatter_add_(0, own[:, None].expand_as(part), part.to(dtype))
+        return sums.T

@@ -35,8 +35,10 @@ def require_memory(needed: float, device: torch.device, what: str, advice: str) 
         )
 
 
-def allocate(rows: int, columns: int, device: torch.device) -> Tensor:
-    """An empty float32 matrix. NumPy asks Linux for huge pages, which fill several times faster."""
+def allocate(
+    rows: int, columns: int, device: torch.device, dtype: torch.dtype = torch.float32
+) -> Tensor:
+    """An empty matrix. NumPy asks Linux for huge pages, which fill several times faster."""
     if device.type == "cpu" and rows * columns > 1 << 20:
-        return torch.from_numpy(np.empty((rows, columns), np.float32))
-    return torch.empty(rows, columns, dtype=torch.float32, device=device)
+        return torch.from_numpy(np.empty((rows, columns), f"f{dtype.itemsize}"))
+    return torch.empty(rows, columns, dtype=dtype, device=device)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+from torchtext_som import distributed
 from torchtext_som.errors import UserError
 from torchtext_som.matrix.dense import DenseBlock
 from torchtext_som.matrix.memory import free_bytes, workspace
@@ -19,7 +21,7 @@ from torchtext_som.threads import spans
 Block = SparseBlock | DenseBlock
 
 # Stored values in a block: what visits the GPU at a time when the whole matrix does not fit.
-BLOCK_SIZE = 1 << 25
+BLOCK_SIZE = 1 << 24
 # Bytes for a value on the GPU: it and its column, scaled and transposed, and as much again to work.
 _BYTES_PER_VALUE = 40
 
@@ -28,7 +30,7 @@ _BYTES_PER_VALUE = 40
 class Rows:
     """Results are on `device`. The blocks are too, unless they only fit in host memory.
 
-    Sums over rows cover this process's rows; `distributed.total` completes them.
+    Except in `pooled`, sums cover this process's rows; `distributed.total` completes them.
     """
 
     blocks: list[Block]  # one or more
@@ -77,21 +79,48 @@ class Rows:
         return join(block @ table for _, block in self.chunks())
 
     def transposed_times(self, table: Tensor) -> Tensor:
-        """Xᵀ @ table. The first call stores a transposed copy of sparse blocks."""
+        """Xᵀ @ table, in float64 if `table` is. The first call stores a transposed copy of sparse blocks."""
         return _add(block.transposed_times(table[rows]) for rows, block in self.chunks())
 
+    def group_sums(self, groups: Tensor, count: int, dtype: torch.dtype = torch.float32) -> Tensor:
+        """Features × groups: the sum of the rows in each of `count` groups."""
+        return _add(block.group_sums(groups[rows], count, dtype) for rows, block in self.chunks())
+
     def pooled(self, groups: Tensor, mixes: Sequence[Tensor]) -> Iterator[Tensor]:
-        """Xᵀ @ mix[groups] for each groups × k matrix: the groups' sums, mixed."""
-        if not self.is_sparse or self.device.type != "cpu":
-            sums = self.group_sums(groups, len(mixes[0]))
+        """Xᵀ @ mix[groups] over all processes, for each groups × k matrix.
+
+        A map amplifies rounding from epoch to epoch, so the result must not depend on how the
+        rows are shared out. Float64 sums of float32 values do not, once rounded to float32.
+        """
+        count = len(mixes[0])
+        if (
+            not self.is_sparse
+            or self.device.type != "cpu"
+            or self.entries() > 4 * self.width * count
+        ):
+            sums = distributed.total(self.group_sums(groups, count, torch.float64)).float()
             return (sums @ mix for mix in mixes)
-        # The sums would be mostly zeros; this reads only the entries, and `mix` stays in the cache.
-        parts = [b.grouped(groups[rows]) for rows, b in self.chunks() if isinstance(b, SparseBlock)]
+        # The sums would be mostly zeros, and larger than the rows: so exchange and read those.
+        if distributed.size() > 1:
+            groups = torch.from_numpy(_interleaved(groups.numpy()))
+        parts = [
+            block.grouped(groups[rows])
+            for rows, block in self.gathered().chunks()
+            if isinstance(block, SparseBlock)
+        ]
         return (_add(bag_sums(mix, *part) for part in parts) for mix in mixes)
 
-    def group_sums(self, groups: Tensor, count: int) -> Tensor:
-        """Features × groups: the sum of the rows in each of `count` groups."""
-        return _add(block.group_sums(groups[rows], count) for rows, block in self.chunks())
+    def entries(self) -> int:
+        """The number of stored values, on all processes."""
+        return sum(distributed.gather(sum(block.values.numel() for block in self.blocks)))
+
+    def gathered(self) -> "Rows":
+        """The rows of all processes, in the order in which one process would have them."""
+        return self if distributed.size() == 1 else self._gathered
+
+    @cached_property
+    def _gathered(self) -> "Rows":
+        return Rows.of(_interleaved(self.to_host()), self.device)
 
     def power_sums(self, power: int) -> Tensor:
         """Σ |x| or Σ x² of each row."""
@@ -122,6 +151,13 @@ class Rows:
 
 def vstack(parts: list[Any]) -> np.ndarray | sparse.csr_matrix:
     return sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.concatenate(parts)
+
+
+def _interleaved(own: Any) -> Any:
+    """The rows of all processes, one from each in turn, which is how they were dealt."""
+    shards = distributed.gather(own)
+    places = np.concatenate([np.arange(shard.shape[0]) for shard in shards])
+    return vstack(shards)[places.argsort(kind="stable")]
 
 
 def join(parts: Iterable[Tensor]) -> Tensor:

@@ -4,6 +4,7 @@ Products go through `embedding_bag`, which is faster than torch's CSR product an
 atomics, gives the same bits on every run.
 """
 
+import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -25,7 +26,7 @@ def bag_sums(table: Tensor, indices: Tensor, offsets: Tensor, weights: Tensor | 
     """For each run of `indices` between `offsets`, the weighted sum of those rows of `table`."""
     if not table.numel():
         return table.new_zeros(len(offsets) - 1, table.shape[1])
-    table = table.float().contiguous()
+    table = (table if weights is None else table.to(weights.dtype)).contiguous()
     return embedding_bag(
         indices, table, offsets, mode="sum", per_sample_weights=weights, include_last_offset=True
     )
@@ -167,21 +168,34 @@ class SparseBlock:
         return self.spread(every[: len(self)])[order], offsets, self.values[order]
 
     def transposed_times(self, table: Tensor) -> Tensor:
-        return long_bag_sums(table, *self.transposed)
+        rows, offsets, values = self.transposed
+        if table.dtype != torch.float64:
+            return long_bag_sums(table, rows, offsets, values)
+        if not table.is_cpu:
+            return long_bag_sums(table, rows, offsets, values.double())
+        # In float64 on a CPU, it is torch's CSR product that is three times faster.
+        with warnings.catch_warnings(action="ignore"):  # that CSR tensors are in beta
+            shape = self.width, len(self)
+            matrix = torch.sparse_csr_tensor(
+                offsets, rows, values.double(), shape, device=table.device, check_invariants=False
+            )
+        result = allocate(self.width, table.shape[1], table.device, table.dtype)
+        return torch.addmm(result, matrix, table, beta=0, out=result)
 
     def grouped(self, groups: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """`transposed`, with each row replaced by its group."""
         rows, offsets, values = self.transposed
         return groups.int().index_select(0, rows), offsets, values
 
-    def group_sums(self, groups: Tensor, count: int) -> Tensor:
+    def group_sums(self, groups: Tensor, count: int, dtype: torch.dtype) -> Tensor:
         cells = self.spread(groups).add_(self.columns, alpha=count)
         if self.values.is_cpu:  # where entries are added in order
-            sums = allocate(self.width, count, groups.device).zero_()
-            sums.view(-1).scatter_add_(0, cells, self.values)
+            sums = allocate(self.width, count, groups.device, dtype).zero_()
+            sums.view(-1).scatter_add_(0, cells, self.values.to(dtype))
             return sums
         # Integer atomics add up to the same total in any order, which float atomics do not.
-        scale = 2.0**61 / (self.values.abs().sum(dtype=torch.float64) + 1e-15)
+        bound = self.values.abs().sum(dtype=torch.float64) + 1e-15
+        scale = (61 - bound.log2()).floor().exp2()
         sums = cells.new_zeros(self.width * count)
         sums.scatter_add_(0, cells, self.values.double().mul_(scale).long())
-        return sums.float().div_(scale).view(self.width, count)
+        return sums.to(dtype).div_(scale).view(self.width, count)

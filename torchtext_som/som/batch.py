@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor
 
-from torchtext_som import distributed
 from torchtext_som.matrix import Rows
 from torchtext_som.som.search import Match, tile_spans
 
@@ -25,8 +24,7 @@ def batch_update(
     needs_old = bool(old_share.any())
     groups = match.nodes.clamp(min=0)  # an empty row adds nothing, wherever it is put
     spans = tile_spans(rows, len(mass))
-    for span, own in zip(spans, rows.pooled(groups, [mix[:, s] for s in spans]), strict=True):
-        tile = distributed.total(own)
+    for span, tile in zip(spans, rows.pooled(groups, [mix[:, s] for s in spans]), strict=True):
         if needs_old:
             tile.addcmul_(weight[:, span], old_share[span])
         weight[:, span] = tile

@@ -25,8 +25,9 @@ class SquaredEuclidean:
             return rows, sizes
         filled = sizes > 0
         # Rows that have unit length already, as TF-IDF usually does, are not copied.
-        if ((sizes - 1).abs() * filled > 1e-5).any():
-            rows = rows.scaled(sizes.clamp(min=_TINY) ** (-1 / self.power))
+        off = filled & ((sizes - 1).abs() > 1e-5)
+        if off.any():
+            rows = rows.scaled(torch.where(off, sizes, 1) ** (-1 / self.power))
         return rows, filled.float()
 
     def sizes(self, table: Tensor) -> Tensor:

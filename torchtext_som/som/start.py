@@ -19,11 +19,14 @@ def sample(rows: Rows, sizes: Tensor, count: int, seed: int) -> Rows:
     They are drawn by a seeded hash of their content, so neither the order of the documents nor
     the way they are shared among processes changes the draw.
     """
-    # Two sums, because different rows often share one float32, and then their order would decide.
-    weights = np.random.default_rng(seed).random((rows.width, 2), np.float32)
-    digest = (rows @ torch.from_numpy(weights).to(rows.device)).view(torch.int64)[:, 0]
+    weights = np.random.default_rng(seed).random((rows.width, 16), np.float32)
     filled = (sizes > 0).nonzero()[:, 0]
-    keys, order = (digest[filled] * 0x5851F42D4C957F2D).sort(stable=True)
+    # Two projections, because different rows often share one float32. The product is wider than
+    # that, since a narrow one rounds differently from row to row.
+    high, low = (
+        (rows @ torch.from_numpy(weights).to(rows.device))[filled, :2].view(torch.int32).long().T
+    )
+    keys, order = ((high * 2_654_435_761 % 2**32) << 31 | low % 2**31).sort(stable=True)
     is_first = torch.cat([keys[:1] == keys[:1], keys[1:] != keys[:-1]])
     chosen, by_row = filled[order[is_first][:count]].sort()
     shards = distributed.gather((keys[is_first][by_row].cpu().numpy(), rows.take(chosen).to_host()))
