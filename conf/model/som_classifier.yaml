@@ -1,0 +1,3 @@
+defaults: [_map]
+
+name: som_classifier

@@ -1,0 +1,157 @@
+"""Which documents train a classifier, and which test it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from torchtext_som import options
+from torchtext_som.errors import UserError
+from torchtext_som.evaluation.labels import Labels
+
+Fold = tuple[np.ndarray, np.ndarray]  # the indices to train on and to test on, both ascending
+
+
+@dataclass(frozen=True)
+class Splits:
+    folds: list[Fold]  # repeat after repeat
+    notes: list[str]  # short lines for the user: how the documents were split, and who was left out
+
+
+def make_splits(
+    labels: Sequence[tuple[Any, ...]],
+    splits: Sequence[str] | None = None,
+    *,
+    test_share: float = 0.2,
+    folds: int | None = None,
+    repeats: int = 1,
+    fraction: float = 1.0,
+    seed: int = 0,
+) -> Splits:
+    """Split the labelled documents, or a stratified `fraction` of them.
+
+    With `folds`, by stratified cross-validation; else as `splits` says, if it marks documents
+    "test"; else by holding out a stratified `test_share`. Each repeat draws anew.
+    """
+    given = {"test_share": test_share, "folds": folds, "repeats": repeats, "fraction": fraction}
+    options.check(given, options.EVALUATION, "evaluation.")
+    read = Labels.of(labels)
+    strata, notes = _strata(read), []
+    usable = strata >= 0
+    if not usable.any():
+        raise UserError("a classifier needs labels, but no document has one; set corpus.label")
+    if not usable.all():
+        notes.append(f"left out {_documents((~usable).sum())} without a label")
+    marks = np.array([""] * len(read) if splits is None else splits, object)
+    train, test = usable & (marks == "train"), usable & (marks == "test")
+    own = test.any() and not folds
+    if own:
+        if not train.any():  # only the test documents are marked
+            train = usable & ~test
+        if unmarked := (usable & ~train & ~test).sum():
+            notes.append(f"left out {_documents(unmarked)} marked neither train nor test")
+        if repeats > 1 and fraction == 1:
+            notes.append("the corpus has its own split, so it is scored once; set evaluation.folds")
+            repeats = 1
+    elif test.any():
+        notes.append("cross-validating over all documents, not on the corpus's own split")
+
+    made: list[Fold] = []
+    for repeat in range(repeats):
+        random = np.random.default_rng([seed, repeat])
+        parts = (train, test) if own else (usable,)
+        pool = [_sample(np.flatnonzero(part), strata, fraction, random) for part in parts]
+        if own:
+            made.append((pool[0], pool[1]))
+        elif folds:
+            made += _cross_validation(pool[0], strata, folds, random)
+        else:
+            made.append(_hold_out(pool[0], strata, test_share, random))
+    if not all(len(part) for fold in made for part in fold):
+        advice = "add documents" + " or raise evaluation.fraction" * (fraction < 1)
+        raise UserError(f"too few labelled documents to both train and test on; {advice}")
+    return Splits(made, notes + _rare_classes(read, made))
+
+
+def _strata(labels: Labels) -> np.ndarray:
+    """Each document's rarest label, which is the hardest to spread evenly; −1 without one."""
+    rarity = np.bincount(labels.codes).argsort(kind="stable").argsort()
+    strata, labelled = np.full(len(labels), -1), labels.counts > 0
+    starts = (labels.counts.cumsum() - labels.counts)[labelled]
+    strata[labelled] = np.minimum.reduceat(rarity[labels.codes], starts)
+    return strata
+
+
+def _dealt(
+    pool: np.ndarray, strata: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The pool stratum by stratum, shuffled within; each one's place in its stratum; their sizes."""
+    order = random.permutation(pool)
+    order = order[strata[order].argsort(kind="stable")]
+    sizes = np.unique(strata[order], return_counts=True)[1]
+    return order, np.arange(len(order)) - (sizes.cumsum() - sizes).repeat(sizes), sizes
+
+
+def _draw(
+    pool: np.ndarray, strata: np.ndarray, share: float, random: np.random.Generator, most: int
+) -> Fold:
+    """`share` of the pool, with one of every stratum and `most` in all if it can; and the rest."""
+    order, places, sizes = _dealt(pool, strata, random)
+    # Taking documents in order of their relative place gives each stratum its share, to within one.
+    priority = np.where(places > 0, (places + 0.5) / sizes.repeat(sizes), 0)
+    order = order[np.lexsort((random.random(len(order)), priority))]
+    count = max(min(round(share * len(pool)), most), len(sizes))
+    return np.sort(order[:count]), np.sort(order[count:])
+
+
+def _sample(
+    pool: np.ndarray, strata: np.ndarray, fraction: float, random: np.random.Generator
+) -> np.ndarray:
+    return pool if fraction == 1 else _draw(pool, strata, fraction, random, len(pool))[0]
+
+
+def _hold_out(
+    pool: np.ndarray, strata: np.ndarray, share: float, random: np.random.Generator
+) -> Fold:
+    return _draw(pool, strata, 1 - share, random, len(pool) - 1)
+
+
+def _cross_validation(
+    pool: np.ndarray, strata: np.ndarray, folds: int, random: np.random.Generator
+) -> list[Fold]:
+    if folds > len(pool):
+        raise UserError(f"evaluation.folds={folds}, but there are {_documents(len(pool))} to split")
+    order = _dealt(pool, strata, random)[0]
+    fold_of = (np.arange(len(order)) % folds)[order.argsort()]
+    return [(pool[fold_of != fold], pool[fold_of == fold]) for fold in range(folds)]
+
+
+def _rare_classes(labels: Labels, folds: list[Fold]) -> list[str]:
+    documents = labels.documents
+
+    def classes_in(part: np.ndarray) -> np.ndarray:
+        codes = labels.codes[np.isin(documents, part, kind="table")]
+        return np.bincount(codes, minlength=len(labels.classes)) > 0
+
+    trained, tested = np.array([[classes_in(part) for part in fold] for fold in folds]).swapaxes(
+        0, 1
+    )
+    where = " in some folds" * (len(folds) > 1)
+    cases = {
+        f"no training document{where}, so never predicted there": (tested & ~trained).any(0),
+        f"no test document{where}, so not scored there": (trained & ~tested).any(0),
+    }
+    notes = []
+    for trouble, affected in cases.items():
+        if names := [f"{labels.classes[code]!r:.40}" for code in np.flatnonzero(affected)]:
+            listed = ", ".join(names[:5]) + ", …" * (len(names) > 5)
+            count = "1 class has" if len(names) == 1 else f"{len(names)} classes have"
+            notes.append(
+                f"{count} {trouble if where else trouble.removesuffix(' there')}: {listed}"
+            )
+    return notes
+
+
+def _documents(count: Any) -> str:
+    return f"{count:,} document{'s' * bool(count != 1)}"
