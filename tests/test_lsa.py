@@ -19,7 +19,7 @@ def with_spectrum(rows, width, decay):
 @pytest.mark.parametrize("shape", [(200, 60), (60, 200)])
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 @pytest.mark.parametrize("decay", [0.9, 0.5])
-@pytest.mark.parametrize("small", [svd.SMALL, 0])
+@pytest.mark.parametrize("small", [svd.SMALL, 11_000])
 def test_scores_equal_the_exact_svd(shape, form, decay, device, small, monkeypatch):
     monkeypatch.setattr(svd, "SMALL", small)
     X = with_spectrum(*shape, decay)

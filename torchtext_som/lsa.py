@@ -9,7 +9,7 @@ from torch import Tensor
 from torchtext_som import options
 from torchtext_som.matrix import require_memory
 from torchtext_som.module import Device, Model
-from torchtext_som.svd import principal_axes
+from torchtext_som.svd import shared_axes
 
 
 class LSA(Model):
@@ -42,9 +42,7 @@ class LSA(Model):
         size = min(self.components, len(rows), rows.width)
         needed = 8 * size * (len(rows) + rows.width)
         require_memory(needed, rows.device, f"LSA with {size} components", "lower components")
-        self.axes = principal_axes(
-            rows, self.components, iterations=self.iterations, seed=self.seed
-        )
+        self.axes = shared_axes(rows, self.components, iterations=self.iterations, seed=self.seed)
         return self
 
     def forward(self, X: Any) -> Tensor:

@@ -5,58 +5,57 @@ import torch
 from torch import Tensor
 
 from torchtext_som import distributed
-from torchtext_som.matrix import Rows, allocate, product, workspace
+from torchtext_som.matrix import Rows, allocate, product, sample, workspace
 
 _OVERSAMPLING = 10
-# Up to this many values, the rows are less to send than the sums of six iterations would be.
+# Up to this many values, the rows are less to send than the sums of every iteration would be.
 SMALL = 1 << 25
+_FULL_PASSES = 2
+
+
+def shared_axes(rows: Rows, k: int, *, iterations: int, seed: int) -> Tensor:
+    """`principal_axes` of the rows of all processes.
+
+    A map trained on the result would amplify any dependence on how the rows are shared out. So a
+    small matrix is gathered; a large one starts from a sample, and is then summed in float64.
+    """
+    if (entries := rows.entries()) <= SMALL:
+        return principal_axes(rows.gathered(), k, iterations=iterations, seed=seed)
+    count = max(sum(distributed.gather(len(rows))) * SMALL // (2 * entries), 10 * k)
+    axes = principal_axes(sample(rows, count, seed), k, iterations=iterations, seed=seed)
+    for _ in range(_FULL_PASSES):
+        sums = allocate(*axes.shape, rows.device, torch.float64).zero_()
+        for _, block in rows.chunks(64):  # few enough rows for their scores to stay in the cache
+            scores = block @ axes
+            # Scores of 11 bits leave float64 the room to add their products without rounding.
+            scores.view(torch.int32).add_(1 << 12).bitwise_and_(-1 << 13)
+            block.add_transposed_times(scores.double(), sums)
+        axes = distributed.total(sums).float()
+        axes = product(axes, _whitening(_gram(axes), k))
+    return axes
 
 
 def principal_axes(
     rows: Rows, k: int, *, iterations: int, seed: int, center: bool = False
 ) -> Tensor:
-    """The top right singular vectors, features × k. Those beyond the matrix's rank are zero.
-
-    They do not depend on how processes share the rows, since a map trained on them would amplify
-    any difference: a small matrix is gathered, and a large one is summed in float64.
-    """
-    if rows.entries() > SMALL:
-        return _iterate(rows, k, iterations, seed, center, exact=True)
-    rows = rows.gathered()
-    with distributed.sharded(False):
-        return _iterate(rows, k, iterations, seed, center, exact=False)
-
-
-def _iterate(rows: Rows, k: int, iterations: int, seed: int, center: bool, exact: bool) -> Tensor:
-    documents = sum(distributed.gather(len(rows)))
-    size = min(k + _OVERSAMPLING, rows.width, documents)
+    """The top right singular vectors, features × k. Those beyond the matrix's rank are zero."""
+    size = min(k + _OVERSAMPLING, rows.width, len(rows))
     # Random bytes serve as well as Gaussians, are faster to draw, and do not depend on the device.
     noise = np.random.default_rng(seed).integers(-127, 128, (rows.width, size), np.int8)
     axes = torch.from_numpy(noise).to(rows.device, torch.float32)
     # Orthonormalising costs more than a sparse product, so it is done on the shorter side.
-    few_documents = documents < rows.width and not exact
+    few_documents = len(rows) < rows.width
     for step in range(iterations + 1):
         scores = rows @ axes
         if center:
-            scores -= distributed.total(scores.sum(0)) / documents
+            scores -= scores.mean(0)
         if few_documents:
             scores = product(scores, _whitening(_gram(scores), size))
-        axes = _exact_total(rows, scores) if exact else rows.transposed_times(scores)
+        axes = rows.transposed_times(scores)
         del scores
         if step == iterations or not few_documents:
             axes = product(axes, _whitening(_gram(axes), k if step == iterations else size))
     return axes
-
-
-def _exact_total(rows: Rows, scores: Tensor) -> Tensor:
-    """Xᵀ @ scores over all processes. The scores are cut to half precision's 11 bits, which a
-    power iteration does not notice, and which leaves float64 room to add the products exactly."""
-    total = scores.new_zeros(rows.width, scores.shape[1], dtype=torch.float64)
-    scores.view(torch.int32).add_(1 << 12).bitwise_and_(-1 << 13)
-    for span, block in rows.chunks():  # a block at a time, since float64 is twice the size
-        wide = allocate(len(block), scores.shape[1], rows.device, torch.float64)
-        total += block.transposed_times(wide.copy_(scores[span]))
-    return distributed.total(total).float()
 
 
 def _gram(matrix: Tensor) -> Tensor:

@@ -3,6 +3,7 @@
 from torchtext_som.matrix.dense import DenseBlock, product, row_maxima
 from torchtext_som.matrix.memory import allocate, require_memory, workspace
 from torchtext_som.matrix.rows import Block, Rows
+from torchtext_som.matrix.sampling import sample
 from torchtext_som.matrix.sparse import SparseBlock
 
 __all__ = [
@@ -14,5 +15,6 @@ __all__ = [
     "product",
     "require_memory",
     "row_maxima",
+    "sample",
     "workspace",
 ]

@@ -68,8 +68,10 @@ class DenseBlock:
         return (self.power_sums(1)[:, None] + table.abs().sum(0) - distances) / 2
 
     def transposed_times(self, table: Tensor) -> Tensor:
-        dtype = torch.promote_types(table.dtype, torch.float32)
-        return self.values.to(dtype).T @ table.to(dtype)
+        return self.values.T @ table.float()
+
+    def add_transposed_times(self, table: Tensor, sums: Tensor) -> None:
+        sums.addmm_(self.values.T.to(sums.dtype), table)
 
     def group_sums(self, groups: Tensor, count: int, dtype: torch.dtype) -> Tensor:
         if not groups.is_cpu:  # where scattering would use float atomics
@@ -83,3 +85,6 @@ class DenseBlock:
         for part, own in zip(self.values.split(step), groups.split(step), strict=True):
             sums.scatter_add_(0, own[:, None].expand_as(part), part.to(dtype))
         return sums.T
+
+    def column_squares(self) -> Tensor:
+        return self.values.square().sum(0)

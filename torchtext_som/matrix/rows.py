@@ -79,7 +79,7 @@ class Rows:
         return join(block @ table for _, block in self.chunks())
 
     def transposed_times(self, table: Tensor) -> Tensor:
-        """Xᵀ @ table, in float64 if `table` is. The first call stores a transposed copy of sparse blocks."""
+        """Xᵀ @ table. The first call stores a transposed copy of sparse blocks."""
         return _add(block.transposed_times(table[rows]) for rows, block in self.chunks())
 
     def group_sums(self, groups: Tensor, count: int, dtype: torch.dtype = torch.float32) -> Tensor:
@@ -125,6 +125,10 @@ class Rows:
     def power_sums(self, power: int) -> Tensor:
         """Σ |x| or Σ x² of each row."""
         return join(block.power_sums(power) for _, block in self.chunks())
+
+    def column_squares(self) -> Tensor:
+        """Σ x² of each column."""
+        return _add(block.column_squares() for _, block in self.chunks())
 
     def has_negative(self) -> bool:
         return any(block.values.min() < 0 for block in self.blocks if block.values.numel())

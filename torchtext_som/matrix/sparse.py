@@ -168,19 +168,21 @@ class SparseBlock:
         return self.spread(every[: len(self)])[order], offsets, self.values[order]
 
     def transposed_times(self, table: Tensor) -> Tensor:
-        rows, offsets, values = self.transposed
-        if table.dtype != torch.float64:
-            return long_bag_sums(table, rows, offsets, values)
-        if not table.is_cpu:
-            return long_bag_sums(table, rows, offsets, values.double())
-        # In float64 on a CPU, it is torch's CSR product that is three times faster.
+        return long_bag_sums(table, *self.transposed)
+
+    def add_transposed_times(self, table: Tensor, sums: Tensor) -> None:
+        """sums += Xᵀ @ table, in the type of both, and without storing the transposed copy."""
+        rows, offsets, values = replace(self).transposed
+        values, shape = values.to(sums.dtype), (self.width, len(self))
+        if not sums.is_cpu:
+            sums += long_bag_sums(table, rows, offsets, values)
+            return
+        # In float64 on a CPU, it is torch's CSR product that is the faster.
         with warnings.catch_warnings(action="ignore"):  # that CSR tensors are in beta
-            shape = self.width, len(self)
             matrix = torch.sparse_csr_tensor(
-                offsets, rows, values.double(), shape, device=table.device, check_invariants=False
+                offsets, rows, values, shape, device=sums.device, check_invariants=False
             )
-        result = allocate(self.width, table.shape[1], table.device, table.dtype)
-        return torch.addmm(result, matrix, table, beta=0, out=result)
+        sums.addmm_(matrix, table)
 
     def grouped(self, groups: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """`transposed`, with each row replaced by its group."""
@@ -199,3 +201,7 @@ class SparseBlock:
         sums = cells.new_zeros(self.width * count)
         sums.scatter_add_(0, cells, self.values.double().mul_(scale).long())
         return sums.to(dtype).div_(scale).view(self.width, count)
+
+    def column_squares(self) -> Tensor:
+        rows, offsets, values = self.transposed
+        return long_bag_sums(values.new_ones(len(self), 1), rows, offsets, values.square())[:, 0]

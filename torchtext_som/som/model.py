@@ -9,7 +9,7 @@ from torch import Tensor
 
 from torchtext_som import distributed, options
 from torchtext_som.errors import UserError
-from torchtext_som.matrix import Rows, allocate, require_memory, workspace
+from torchtext_som.matrix import Rows, allocate, require_memory, sample, workspace
 from torchtext_som.matrix.rows import join
 from torchtext_som.module import Device, Model, OnEpoch
 from torchtext_som.som import start
@@ -193,7 +193,7 @@ class SOM(Model):
         self.passes = torch.tensor(0, device=device)
         self.mass = torch.zeros(nodes, dtype=torch.float32, device=device)
         count = nodes if self.init == "sample" else start.SAMPLE_SIZE
-        examples = start.sample(rows, sizes, count, self.seed)
+        examples = sample(rows, count, self.seed)
         if self.init == "random":
             self.weight = start.random_nodes(examples, nodes, self.seed)
         elif self.init == "sample":

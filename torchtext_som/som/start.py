@@ -4,34 +4,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchtext_som import distributed
 from torchtext_som.matrix import Rows
-from torchtext_som.matrix.rows import vstack
 from torchtext_som.som.grid import Grid
 from torchtext_som.svd import principal_axes
 
 SAMPLE_SIZE = 2048
-
-
-def sample(rows: Rows, sizes: Tensor, count: int, seed: int) -> Rows:
-    """Up to `count` distinct, non-empty rows, the same on every process.
-
-    They are drawn by a seeded hash of their content, so neither the order of the documents nor
-    the way they are shared among processes changes the draw.
-    """
-    weights = np.random.default_rng(seed).random((rows.width, 16), np.float32)
-    filled = (sizes > 0).nonzero()[:, 0]
-    # Two projections, because different rows often share one float32. The product is wider than
-    # that, since a narrow one rounds differently from row to row.
-    high, low = (
-        (rows @ torch.from_numpy(weights).to(rows.device))[filled, :2].view(torch.int32).long().T
-    )
-    keys, order = ((high * 2_654_435_761 % 2**32) << 31 | low % 2**31).sort(stable=True)
-    is_first = torch.cat([keys[:1] == keys[:1], keys[1:] != keys[:-1]])
-    chosen, by_row = filled[order[is_first][:count]].sort()
-    shards = distributed.gather((keys[is_first][by_row].cpu().numpy(), rows.take(chosen).to_host()))
-    first = np.unique(np.concatenate([keys for keys, _ in shards]), return_index=True)[1]
-    return Rows.of(vstack([part for _, part in shards])[first[:count]], rows.device)
 
 
 def pca_winners(rows: Rows, grid: Grid, seed: int) -> Tensor:

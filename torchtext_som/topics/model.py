@@ -8,12 +8,12 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from torchtext_som import distributed, options
+from torchtext_som import distributed, matrix, options
 from torchtext_som.errors import UserError
 from torchtext_som.matrix import Rows, require_memory
 from torchtext_som.matrix.rows import join
 from torchtext_som.module import Device, Model, OnEpoch
-from torchtext_som.som import SOM, Match, start
+from torchtext_som.som import SOM, Match
 from torchtext_som.som.metrics import METRICS
 from torchtext_som.topics import search
 from torchtext_som.topics.marks import mark_share, marked
@@ -29,7 +29,7 @@ class TopicMap(Model):
 
     With `refine`, topics are found in the documents' `counts` (without them, in the features), and
     the map is trained to show them. Otherwise the plain map's nodes are joined by `merge`.
-    `som` only gives the options; the trained map is `som_`.
+    `som` only gives the options, except the device; the trained map is `som_`.
     """
 
     kind = "clusterer"
@@ -71,7 +71,7 @@ class TopicMap(Model):
     def fit(self, features: Any, counts: Any = None, *, on_epoch: OnEpoch | None = None) -> Self:
         """`counts` is a sparse matrix of term counts. `on_epoch` goes to the map's `fit`."""
         rows = self._training_rows(features)
-        for name, _ in self.named_buffers(recurse=False):
+        for name, _ in self.named_buffers(recurse=False):  # forget an earlier fit
             setattr(self, name, torch.empty(0, device=rows.device))
         self.som_ = som = self._new_map()
         som.check_options()
@@ -97,7 +97,9 @@ class TopicMap(Model):
         self._require_fitted()
         rows = self._rows(features, len(self.som_.weight) - len(self.bias))
         if len(self.bias):
-            marks = self._marks(self._count_rows(counts, rows) if len(self.term_weights) else rows)
+            marks = self._marks(
+                self._known_counts(counts, rows) if len(self.term_weights) else rows
+            )
             rows = marked(rows, marks, len(self.bias), self.mark, METRICS[self.som_.metric])
         return self.som_.match(rows, second=second)
 
@@ -136,7 +138,7 @@ class TopicMap(Model):
         require_memory(
             12 * draft * source.width, source.device, what, "lower topics or max_features"
         )
-        sample = start.sample(source, source.power_sums(1), count, self.seed)
+        sample = matrix.sample(source, count, self.seed)
         if not len(sample):
             raise UserError("counts holds no terms, though features has some")
         with distributed.sharded(False):
@@ -171,7 +173,7 @@ class TopicMap(Model):
             groups = merge_nodes(rows, nodes, hits, count, self.merge, groups)
         return label_nodes(groups, hits, grid)
 
-    def _count_rows(self, counts: Any, rows: Rows) -> Rows:
+    def _known_counts(self, counts: Any, rows: Rows) -> Rows:
         found = _count_rows(counts, rows)
         if found.width != len(self.table):
             raise UserError(
