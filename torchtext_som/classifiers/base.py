@@ -15,7 +15,7 @@ from torchtext_som.module import Device, Model
 
 
 class Classifier(Model):
-    """`forward` gives documents × classes scores. With several labels a document, above 0 is yes."""
+    """`forward` gives documents × classes scores. For multi-label data, above 0 is yes."""
 
     kind = "classifier"
 
@@ -29,7 +29,7 @@ class Classifier(Model):
         return self.space.array
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """The scores; for two exclusive classes, as in scikit-learn, one that favours the second."""
+        """The scores; for two exclusive classes, as in scikit-learn, the second's lead."""
         scores = self(X)
         if self.space.binary:
             scores = (scores[:, 1] - scores[:, 0]) / 2

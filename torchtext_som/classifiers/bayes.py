@@ -16,7 +16,8 @@ from torchtext_som.module import Device, OnEpoch
 
 
 class MultinomialNB(LinearClassifier):
-    """`alpha` is added to every term's count in every class.
+    """`alpha` is added to every term's count in every class. "auto" adds in all as much as the
+    median class holds, and at most 1 a term: any more would drown the small classes.
 
     `complement` describes each class by the documents outside it (Rennie et al. 2003).
     With several labels a document, each class is weighed against all other documents.
@@ -67,6 +68,12 @@ class MultinomialNB(LinearClassifier):
         self._estimate()
         return self
 
+    @property
+    def alpha_(self) -> float:
+        """The smoothing in use."""
+        self._require_fitted()
+        return self._alpha(self.counts.sum(0))
+
     def predict_log_proba(self, X: Any) -> np.ndarray:
         scores = self(X)
         logs = (
@@ -87,6 +94,12 @@ class MultinomialNB(LinearClassifier):
         inside, outside = self._log_shares(inside=True), self._log_shares(inside=False)
         return ((inside - outside) * self.counts).T.numpy(force=True)
 
+    def _alpha(self, masses: Tensor) -> float:
+        if self.alpha != "auto":
+            return float(self.alpha)
+        held = masses[masses > 0]
+        return min(float(held.median()) / len(self.counts), 1) if len(held) else 1
+
     def _estimate(self) -> None:
         sizes, documents = self.sizes[:-1], self.sizes[-1]
         if not self.space.exclusive:
@@ -101,13 +114,14 @@ class MultinomialNB(LinearClassifier):
     def _log_shares(self, inside: bool) -> Tensor:
         """log P(term | class), or log P(term | not the class)."""
         shares = allocate(*self.counts.shape, self.counts.device)
-        alpha = 0.01 if self.alpha == "auto" else float(self.alpha)
+        masses = self.counts.sum(0)
+        alpha = self._alpha(masses)
         if inside:
             torch.add(self.counts, alpha, out=shares)
         else:
             torch.sub(self.totals[:, None], self.counts, out=shares).clamp_(min=0).add_(alpha)
-        sums = shares.sum(0)
-        return shares.log_().sub_(sums.log_())
+            masses = (self.totals.sum() - masses).clamp(min=0)
+        return shares.log_().sub_((masses + alpha * len(shares)).log())
 
     def _log_loss(self, rows: Rows, labels: Labels) -> float:
         scores = self(rows)

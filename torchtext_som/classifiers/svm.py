@@ -19,7 +19,7 @@ from torchtext_som.module import Device, OnEpoch
 
 
 class LinearSVM(LinearClassifier):
-    """Each class against the rest: minimises ½(|w|² + b²) + C Σ loss(y (w·x + b)), as liblinear does.
+    """One class against the rest: minimises ½(|w|² + b²) + C Σ loss(y (w·x + b)), as in liblinear.
 
     Training stops when every class's objective is proven to be within the share `tol` of its
     minimum. `class_weight` multiplies C for a class's own documents: "balanced", or a mapping.

@@ -77,7 +77,7 @@ def over_folds(folds: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
 
 
 def strongest_terms(model: Any, terms: Sequence[str], count: int = 15) -> dict[Any, list[str]]:
-    """For each class of a fitted `LinearSVM` or `MultinomialNB`, the terms that speak most for it."""
+    """The terms that speak most for each class of a fitted `LinearSVM` or `MultinomialNB`."""
     strongest = {}
     for label, strengths in zip(model.classes_.tolist(), model.term_strengths(), strict=True):
         least = np.partition(strengths, -min(count, len(strengths)))[-min(count, len(strengths))]

@@ -45,16 +45,16 @@ def make_splits(
         notes.append(f"left out {_documents((~usable).sum())} without a label")
     marks = np.array([""] * len(read) if splits is None else splits, object)
     train, test = usable & (marks == "train"), usable & (marks == "test")
-    own = test.any() and not folds
-    if own:
-        if not train.any():  # only the test documents are marked
-            train = usable & ~test
+    if not train.any():  # only the test documents are marked
+        train = usable & ~test
+    has_split = train.any() and test.any()
+    if own := has_split and not folds:
         if unmarked := (usable & ~train & ~test).sum():
             notes.append(f"left out {_documents(unmarked)} marked neither train nor test")
         if repeats > 1 and fraction == 1:
             notes.append("the corpus has its own split, so it is scored once; set evaluation.folds")
             repeats = 1
-    elif test.any():
+    elif has_split:
         notes.append("cross-validating over all documents, not on the corpus's own split")
 
     made: list[Fold] = []
@@ -86,7 +86,7 @@ def _strata(labels: Labels) -> np.ndarray:
 def _dealt(
     pool: np.ndarray, strata: np.ndarray, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The pool stratum by stratum, shuffled within; each one's place in its stratum; their sizes."""
+    """The pool by stratum, shuffled within; each one's place in its stratum; the strata's sizes."""
     order = random.permutation(pool)
     order = order[strata[order].argsort(kind="stable")]
     sizes = np.unique(strata[order], return_counts=True)[1]
