@@ -1,5 +1,6 @@
 """Multinomial naive Bayes and its complement variant."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -57,7 +58,7 @@ class MultinomialNB(LinearClassifier):
         rows = self._rows(X, len(self.weight)) if fitted else self._training_rows(X)
         labels = self._labels(y, rows)
         known = self.space.classes + ([] if classes is None else Labels.of(classes).classes)
-        space = LabelSpace.of(labels, LabelSpace(**self.get_extra_state() | {"classes": known}))
+        space = LabelSpace.of(labels, replace(self.space, classes=known))
         counts, totals, sizes = _count(rows, labels.over(space.classes), space)
         if fitted:
             places = [*map(space.classes.index, self.space.classes)]
@@ -113,7 +114,7 @@ class MultinomialNB(LinearClassifier):
 
     def _log_shares(self, inside: bool) -> Tensor:
         """log P(term | class), or log P(term | not the class)."""
-        shares = allocate(*self.counts.shape, self.counts.device)
+        shares = allocate(len(self.counts), self.counts.shape[1], self.counts.device)
         masses = self.counts.sum(0)
         alpha = self._alpha(masses)
         if inside:

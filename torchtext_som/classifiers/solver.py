@@ -22,8 +22,11 @@ _TINY = 1e-30
 class Solver:
     """`signs` is documents × classes of ±1; `costs` holds each class's C for −1 and for +1.
 
-    Every tensor attribute has a column for each class that is still being solved.
+    Every tensor but `scales` has a column for each class that is still being solved.
     """
+
+    objective: float  # summed over all classes
+    gap: float  # the largest share by which an open class may be above its minimum
 
     def __init__(self, rows: Rows, signs: Tensor, costs: Tensor, hinge: bool, tol: float) -> None:
         self.rows, self.hinge, self.tol = rows, hinge, tol
@@ -34,7 +37,8 @@ class Solver:
         cap = 0.5 if hinge else 1e30  # a force is 2C times the clipped shortfall
         self.low, self.high = signs.clamp(max=0).mul_(cap), signs.clamp(min=0).mul_(cap)
         rates = 2 * costs
-        self.rates = rates[0] if torch.equal(*costs) else torch.where(signs > 0, *rates.flip(0))
+        even = torch.equal(rates[0], rates[1])
+        self.rates = rates[0] if even else torch.where(signs > 0, rates[1], rates[0])
         self.shortfall = signs
         self.shift = torch.zeros_like(signs if hinge else signs[:0])
         self.forces, self.work, self.spare = (torch.empty_like(signs) for _ in range(3))
@@ -43,7 +47,7 @@ class Solver:
         self.bias, self.norm, self.energy = (torch.zeros_like(costs[0]) for _ in range(3))
         # Frequent terms curve the objective most, so they take shorter steps.
         squares = total(rows.column_squares())[:, None]
-        self.scales = [(1 + _DIAGONAL * rates.mean() * squares).rsqrt()]
+        self.scales = (1 + _DIAGONAL * rates.mean() * squares).rsqrt()
         self._clip()
         self._search(torch.zeros_like(signs), self.norm, self.norm)
         self._measure()
@@ -51,13 +55,13 @@ class Solver:
     def step(self) -> None:
         """Move along the next conjugate direction, then renew `objective` and `gap`."""
         self._set_aside()
-        scaled = self.descent.mul_(self.scales[0])
+        scaled = self.descent.mul_(self.scales)
         scratch = self.previous.mul_(scaled)
         overlap, energy = _sums(scratch), _dots(scaled, scaled, scratch)
         carry = ((energy - overlap) / self.energy).nan_to_num_(0, 0, 0).clamp_(min=0)
         # A gradient that is only rounding noise must not grow through the carry.
         carry *= energy > 1e-12 * self.objectives
-        self.direction.mul_(carry.clamp_(max=10)).addcmul_(scaled, self.scales[0])
+        self.direction.mul_(carry.clamp_(max=10)).addcmul_(scaled, self.scales)
         self.previous, self.energy = scaled, energy
         along = _dots(self.weight, self.direction, scratch)
         length = _dots(self.direction, self.direction, scratch)
@@ -86,10 +90,10 @@ class Solver:
     def _search(self, moves: Tensor, along: Tensor, length: Tensor) -> Tensor:
         """Newton's method on the step size and the bias together; returns the step size.
 
-        Left to the gradients, the bias and the mean document would be by far the steepest direction.
+        Left to the gradients, the bias and the mean document would be the steepest direction.
         """
         size, step, lift = (torch.zeros_like(along) for _ in range(3))
-        lowest, curves, enough = torch.full_like(along, torch.inf), None, None
+        lowest, enough, curves = torch.full_like(along, torch.inf), size, None
         for trial in range(2 * _NEWTON_STEPS):
             torch.sub(self.shortfall, self.work, alpha=0.5, out=self.spare)
             sums = [_dots(self.forces, other, self.spare) for other in (self.spare, moves)]
@@ -107,7 +111,7 @@ class Solver:
             flat, mixed, steep = total(torch.stack(sums))
             curves = flat + 1, mixed, steep + length
             *newton, gain = _newton(by_size, by_bias, *curves)
-            if enough is None:
+            if trial == 0:
                 enough = _PRECISION * gain + 1e-9 * value  # a smaller gain is lost in rounding
             # Where the last step made things worse, take back all but a quarter of it.
             last, fresh = torch.stack([step, lift]), torch.stack(newton) * (trial < _NEWTON_STEPS)
@@ -152,7 +156,7 @@ class Solver:
         self.solved.append((self.classes[done], _columns(self.weight, done), self.bias[done]))
         self.settled += float(self.objectives[done].sum())
         for name, value in list(vars(self).items()):
-            if isinstance(value, Tensor):
+            if isinstance(value, Tensor) and value is not self.scales:
                 setattr(self, name, _columns(value, kept))
 
 

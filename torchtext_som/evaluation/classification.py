@@ -20,8 +20,8 @@ def classification_scores(true: Any, predicted: Any) -> dict[str, Any]:
     """
     true, predicted = _aligned(true, predicted)
     classes = len(true.classes)
-    pairs = [labels.documents * classes + labels.codes for labels in (true, predicted)]
-    documents, codes = np.divmod(np.intersect1d(*pairs, assume_unique=True), max(classes, 1))
+    wanted, given = (labels.documents * classes + labels.codes for labels in (true, predicted))
+    documents, codes = np.divmod(np.intersect1d(wanted, given, assume_unique=True), max(classes, 1))
     right = np.bincount(documents, minlength=len(true))
     counts = np.stack(
         [np.bincount(c, minlength=classes) for c in (codes, predicted.codes, true.codes)]
@@ -83,7 +83,7 @@ def strongest_terms(model: Any, terms: Sequence[str], count: int = 15) -> dict[A
         least = np.partition(strengths, -min(count, len(strengths)))[-min(count, len(strengths))]
         best = np.flatnonzero((strengths >= least) & (strengths > 0))
         best = best[np.argsort(-strengths[best], kind="stable")[:count]]
-        strongest[label] = [terms[term] for term in best]
+        strongest[label] = [terms[term] for term in best.tolist()]
     return strongest
 
 

@@ -25,7 +25,7 @@ class Labels:
         """From a label per document, a collection of labels per document, or a 0/1 matrix."""
         if sparse.issparse(y):
             return _from_matrix(y, "sparse")
-        if isinstance(y, str) or not isinstance(y, Iterable):
+        if isinstance(y, str) or not hasattr(y, "__iter__"):
             raise UserError(f"y must hold a label for each document, but is {y!r:.40}")
         if hasattr(y, "shape"):
             y = np.asarray(y.numpy(force=True) if hasattr(y, "detach") else y)
