@@ -58,7 +58,8 @@ def main(documents: int = 1_000_000) -> None:
     X, counts = vectorizer.fit_transform(terms), vectorizer.select(terms)
     Z = LSA(device="cuda").fit_transform(X)
     print(
-        f"{torch.cuda.get_device_name()}, {torch.get_num_threads()} CPU threads, torch {torch.__version__}"
+        f"{torch.cuda.get_device_name()}, {torch.get_num_threads()} CPU threads, "
+        f"torch {torch.__version__}"
     )
     print(f"{documents:,} documents, {X.nnz / documents:.0f} of {X.shape[1]:,} terms in each\n")
 
@@ -107,9 +108,8 @@ def main(documents: int = 1_000_000) -> None:
         }
         for name, work in sides.items():
             seconds, codebook = min((timed(work) for _ in range(3)), key=lambda run: run[0])
-            print(
-                f"Dense, Euclidean, {name}: {seconds:.3f} s, {peers.errors(Z[:50_000], SIDE, codebook)}"
-            )
+            errors = peers.errors(Z[:50_000], SIDE, codebook)
+            print(f"Dense, Euclidean, {name}: {seconds:.3f} s, {errors}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@ from torchtext_som import LSA
 
 
 def captured(X: Any, scores: np.ndarray) -> str:
-    return f"captures {np.square(scores, dtype=float).sum() / np.square(X.data, dtype=float).sum():.4f}"
+    kept, whole = (np.square(values, dtype=float).sum() for values in (scores, X.data))
+    return f"captures {kept / whole:.4f}"
 
 
 def cases() -> Iterator[Case]:

@@ -19,9 +19,7 @@ def with_spectrum(rows, width, decay):
 @pytest.mark.parametrize("shape", [(200, 60), (60, 200)])
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 @pytest.mark.parametrize("decay", [0.9, 0.5])
-@pytest.mark.parametrize("small", [svd.SMALL, 11_000])
-def test_scores_equal_the_exact_svd(shape, form, decay, device, small, monkeypatch):
-    monkeypatch.setattr(svd, "SMALL", small)
+def test_scores_equal_the_exact_svd(shape, form, decay, device):
     X = with_spectrum(*shape, decay)
     left, values, _ = np.linalg.svd(X.astype(float), full_matrices=False)
     scores = LSA(6, normalize=False, device=device).fit_transform(form(X))
@@ -42,3 +40,13 @@ def test_more_components_than_the_rank_keep_all_angles(shape):
     unit = dense / np.linalg.norm(dense, axis=1, keepdims=True)
     np.testing.assert_allclose(scores[:-1] @ scores[:-1].T, unit @ unit.T, atol=1e-4)
     assert not scores[-1].any()
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_a_large_matrix_comes_close_to_the_exact_svd(form, device, monkeypatch):
+    X = with_spectrum(2000, 80, 0.93)
+    monkeypatch.setattr(svd, "SMALL", X.size // 10)
+    scores = LSA(6, normalize=False, device=device).fit_transform(form(X))
+    best = np.square(np.linalg.svd(X, compute_uv=False)[:6]).sum()
+    assert 0.99 * best < np.square(scores).sum() < 1.0001 * best

@@ -8,9 +8,13 @@ from torchtext_som.errors import UserError
 from torchtext_som.options import Rules, check
 
 
-@functools.cache
 def defaults(cls: type) -> dict[str, Any]:
     """A class's options, which are its constructor's arguments, with their default values."""
+    return _defaults(cls)
+
+
+@functools.cache
+def _defaults(cls: type) -> dict[str, Any]:
     return {name: option.default for name, option in inspect.signature(cls).parameters.items()}
 
 

@@ -22,17 +22,18 @@ def shared_axes(rows: Rows, k: int, *, iterations: int, seed: int) -> Tensor:
     if (entries := rows.entries()) <= SMALL:
         return principal_axes(rows.gathered(), k, iterations=iterations, seed=seed)
     count = max(sum(distributed.gather(len(rows))) * SMALL // (2 * entries), 10 * k)
-    axes = principal_axes(sample(rows, count, seed), k, iterations=iterations, seed=seed)
+    size = k + _OVERSAMPLING
+    axes = principal_axes(sample(rows, count, seed), size, iterations=iterations, seed=seed)
     for _ in range(_FULL_PASSES):
-        sums = allocate(*axes.shape, rows.device, torch.float64).zero_()
+        sums = allocate(rows.width, axes.shape[1], rows.device, torch.float64).zero_()
         for _, block in rows.chunks(64):  # few enough rows for their scores to stay in the cache
             scores = block @ axes
             # Scores of 11 bits leave float64 the room to add their products without rounding.
             scores.view(torch.int32).add_(1 << 12).bitwise_and_(-1 << 13)
             block.add_transposed_times(scores.double(), sums)
         axes = distributed.total(sums).float()
-        axes = product(axes, _whitening(_gram(axes), k))
-    return axes
+        axes = product(axes, _whitening(_gram(axes), size))
+    return axes[:, :k].contiguous()
 
 
 def principal_axes(

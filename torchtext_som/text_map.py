@@ -41,7 +41,9 @@ class TextMap:
         self.pipeline, self.title = pipeline, title
         self.ids, self.excerpts, self.labels = ids, excerpts, labels
         everyone, own = np.arange(len(ids)), pipeline.placement(match)
-        self.placement = {name: distributed.collect(own[name], everyone) for name in own}
+        self.placement: dict[str, Any] = {
+            name: distributed.collect(own[name], everyone) for name in own
+        }
         self.nodes, self.topics = self.placement["node"], self.placement["topic"]
         self._node_topics = pipeline.model.node_topics.numpy(force=True)
         self._words = NodeWords.of(words, own["node"], len(self._node_topics))

@@ -10,11 +10,11 @@ import numpy as np
 from scipy import sparse
 
 from torchtext_som import distributed
+from torchtext_som.arrays import offsets_of, sorted_dictionary, steps, string_array
 from torchtext_som.errors import NotFittedError, UserError
 from torchtext_som.options import NONE, SHARE, Rule, Rules, one_of, whole
 from torchtext_som.params import Estimator
 from torchtext_som.terms import Counts, Representation, Words
-from torchtext_som.terms.arrays import offsets_of, sorted_dictionary, steps, string_array
 from torchtext_som.terms.counts import CHUNK, Part, stack
 from torchtext_som.threads import spans, thread_map
 from torchtext_som.weighting import SCHEMES, TermStatistics
@@ -79,6 +79,8 @@ class Vectorizer(Estimator):
         """The unweighted counts of the vocabulary's terms."""
         self._require_fitted()
         counts = self.count(texts)
+        if counts.terms == self.terms_:
+            return counts.matrix
         return self._weigh(counts, self._columns(counts.terms), weighted=False)
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:

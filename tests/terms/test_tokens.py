@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 
 from tests.terms import reference
+from torchtext_som.arrays import concatenate
 from torchtext_som.errors import UserError
 from torchtext_som.terms import tokenize
-from torchtext_som.terms.arrays import concatenate
 
 
 def split(texts, level="documents"):

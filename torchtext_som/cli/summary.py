@@ -10,7 +10,7 @@ _TOPIC_SCORES = ("f_measure", "entropy")
 
 
 def for_board(metrics: dict[str, Any]) -> dict[str, Any]:
-    """In TensorBoard, `f_measure` is the curve: of the nodes for a map, macro-F1 for a classifier."""
+    """In TensorBoard, `f_measure` is a curve: a map's node-level F, or a classifier's macro-F1."""
     if "macro_f1" in metrics:
         return metrics | {"f_measure": metrics["macro_f1"]}
     if "node_f_measure" not in metrics:
@@ -44,8 +44,8 @@ def _show_map(metrics: dict[str, Any]) -> None:
         say(f"{metrics['unplaced_documents']:,} documents have no usable term, and are on node -1.")
     if "nmi" in metrics:
         say(
-            "Against the labels of {scored_documents:,} documents: F {f_measure:.3f}, NMI {nmi:.3f} "
-            "for topics; F {node_f_measure:.3f}, NMI {node_nmi:.3f} for nodes".format(**metrics)
+            "Against {scored_documents:,} labels: F {f_measure:.3f}, NMI {nmi:.3f} for topics; "
+            "F {node_f_measure:.3f}, NMI {node_nmi:.3f} for nodes".format(**metrics)
         )
 
 

@@ -24,7 +24,7 @@ _RECORDS = ".jobs"
 
 
 class SweepStart(Callback):
-    """Learns the sweep's folder. Hydra turns a callback's errors into warnings, so it does no more."""
+    """Only learns the sweep's folder, since Hydra turns a callback's errors into warnings."""
 
     folder: ClassVar[Path | None] = None
 

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from torchtext_som.arrays import string_array
 from torchtext_som.corpus.reading import Chunk
-from torchtext_som.terms.arrays import string_array
 from torchtext_som.threads import cores
 
 _QUOTE, _LF, _CR = b'"\n\r'

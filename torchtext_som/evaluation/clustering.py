@@ -26,7 +26,7 @@ def clustering_scores(classes: np.ndarray, clusters: np.ndarray) -> dict[str, fl
     both = of_classes + of_clusters
     return {
         "f_measure": float(class_sizes @ best_f / total),
-        "entropy": float(within_clusters / np.log(max(np.count_nonzero(class_sizes), 2))),
+        "entropy": float(within_clusters / np.log(max(int(np.count_nonzero(class_sizes)), 2))),
         "nmi": 2 * max(of_classes - within_clusters, 0) / both if both else 1.0,
         "ari": _adjusted_rand(counts, class_sizes, cluster_sizes),
         "purity": float(majority.sum() / total),

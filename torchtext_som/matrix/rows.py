@@ -180,7 +180,7 @@ def _add(parts: Iterator[Tensor]) -> Tensor:
 def _blocks(X: Any) -> list[Block]:
     if not isinstance(X, Tensor) and not sparse.issparse(X):
         try:
-            X = torch.from_numpy(np.require(X, np.float32, "CWE"))
+            X = torch.from_numpy(np.require(X, np.float32, ["C", "W", "E"]))
         except (TypeError, ValueError) as error:
             raise UserError(
                 f"X must be a matrix of numbers; Vectorizer makes one: {error}"

@@ -23,7 +23,7 @@ def run_classifier(
 ) -> dict[str, Any]:
     """Score `pipeline` on the splits of `plan`, write beside `board`, and return the metrics.
 
-    The model kept is the one scored; after several folds, it is fitted again on all their documents.
+    The model kept is the one scored; after several folds, it is fitted again on all documents.
     """
     splits = make_splits(data.labels, data.splits, **plan)
     folds, labels = splits.folds, _targets(data)
@@ -39,7 +39,8 @@ def run_classifier(
     for note in splits.notes:
         monitor.note(f"Note: {note}.")
 
-    predicted, scored, scores = np.empty(len(data), object), np.zeros(len(data), bool), []
+    predicted, scored = np.empty(len(data), object), np.zeros(len(data), bool)
+    scores: list[dict[str, Any]] = []
     with monitor.progress("folds", len(folds)) as advance:
         for fold in folds:
             test = fold[1]

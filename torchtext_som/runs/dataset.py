@@ -59,12 +59,13 @@ def load_dataset(
         same = words is not None and _identity(words) == _identity(terms)
         word_counts = None if words is None else counts if same else source.counts(words)
     kinds = [(tuple(labels), split) for labels, split in facts["kinds"]]
-    labels, splits = ([kind[i] for kind in kinds] for i in (0, 1))
-    order = facts["kind_of"].tolist()
+    labels, splits = (
+        np.fromiter(part, object)[facts["kind_of"]] for part in zip(*kinds, strict=True)
+    )
     return Dataset(
         facts["ids"],
-        list(map(labels.__getitem__, order)),
-        list(map(splits.__getitem__, order)),
+        labels.tolist(),
+        splits.tolist(),
         facts["originals"],
         Excerpts(facts["excerpt_data"], facts["excerpt_ends"]),
         facts["columns"],
@@ -80,7 +81,9 @@ class _Source:
         self, corpus: Corpus, fingerprint: object, monitor: Monitor, keep_texts: bool
     ) -> None:
         self.corpus, self.monitor, self.keep_texts = corpus, monitor, keep_texts
-        code = code_digest("cleaning.py", "runs/*.py", "terms/*", "arabic/*", "wordnet/*")
+        code = code_digest(
+            "arrays.py", "cleaning.py", "runs/*.py", "terms/*", "arabic/*", "wordnet/*"
+        )
         libraries = unicodedata.unidata_version, version("nltk"), version("stop-words")
         self.key = [fingerprint, distributed.rank(), distributed.size(), code, libraries]
 
@@ -113,7 +116,8 @@ class _Source:
         ids: list[str] = []
         kinds: dict[tuple[tuple[str, ...], str], int] = {}
         kind_of: list[int] = []
-        hashes, texts, excerpts, empty = [], [], ExcerptWriter(), 0
+        texts: list[str] = []
+        hashes, excerpts, empty = [], ExcerptWriter(), 0
 
         def own_texts(advance: Any) -> Iterator[str]:
             nonlocal empty

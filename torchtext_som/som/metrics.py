@@ -57,7 +57,7 @@ class Euclidean(SquaredEuclidean):
 
 
 class Manhattan(SquaredEuclidean):
-    """On rows that sum to 1. Otherwise the node with the smallest sum wins nearly every document."""
+    """On rows that sum to 1, or the node with the smallest sum would win nearly every document."""
 
     power = 1
     unit_rows = True

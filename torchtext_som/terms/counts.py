@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 from scipy import sparse
 
-from torchtext_som.terms.arrays import (
+from torchtext_som.arrays import (
     concatenate,
     offsets_of,
     sorted_dictionary,

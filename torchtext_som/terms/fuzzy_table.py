@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from torchtext_som.arrays import steps
 from torchtext_som.cleaning import clean
 from torchtext_som.errors import UserError
-from torchtext_som.terms.arrays import steps
 from torchtext_som.terms.tokens import tokenize
 
 Row = tuple[str, str, float]

@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from torchtext_som.options import Rule, Rules, whole
-from torchtext_som.terms.arrays import (
+from torchtext_som.arrays import (
     as_arrow,
     as_numpy,
     code_points,
@@ -16,6 +15,7 @@ from torchtext_som.terms.arrays import (
     offsets_of,
     steps,
 )
+from torchtext_som.options import Rule, Rules, whole
 from torchtext_som.terms.base import Representation
 from torchtext_som.terms.counts import CHUNK, Counts, Part, stack, tally
 from torchtext_som.terms.tokens import Tokens

@@ -15,9 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from torchtext_som.cleaning import clean
-from torchtext_som.errors import UserError
-from torchtext_som.terms.arrays import (
+from torchtext_som.arrays import (
     as_arrow,
     as_numpy,
     concatenate,
@@ -28,6 +26,8 @@ from torchtext_som.terms.arrays import (
     string_array,
     utf8,
 )
+from torchtext_som.cleaning import clean
+from torchtext_som.errors import UserError
 from torchtext_som.threads import spans, thread_map
 
 _BATCH_TEXTS = 16_384

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from torchtext_som import distributed
+from torchtext_som.arrays import offsets_of, sorted_dictionary, steps, string_array
 from torchtext_som.terms import Counts
-from torchtext_som.terms.arrays import offsets_of, sorted_dictionary, steps, string_array
 from torchtext_som.threads import spans
 
 _CHUNK = 1 << 23  # entries at a time
