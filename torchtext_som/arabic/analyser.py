@@ -134,5 +134,5 @@ def _joined(parts: Sequence[Readings]) -> Readings:
 
 @cache
 def analyser() -> Analyser:
-    key = [lexicon.version(), code_digest("arabic/*.py")]
+    key = [lexicon.version(), code_digest("arabic/*.py", "cleaning.py")]
     return Analyser(cached("arabic-forms", key, build_index), root_stemmer())

@@ -139,7 +139,7 @@ def _stemmer(source: str | tuple[tuple[str, float], ...]) -> RootStemmer:
     def build() -> cache.Entry:
         return _cast(lexicon.root_frequencies() if isinstance(source, str) else dict(source))
 
-    key = [source, cache.code_digest("arabic/*.py")]
+    key = [source, cache.code_digest("arabic/*.py", "cleaning.py")]
     return RootStemmer(cache.cached("arabic-roots", key, build))
 
 
