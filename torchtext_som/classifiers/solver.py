@@ -12,7 +12,7 @@ from torch import Tensor
 from torchtext_som.distributed import total
 from torchtext_som.matrix import Rows
 
-_PRECISION = 0.03  # a search ends when this share of its first expected gain is left
+_PRECISION = 0.01  # a search ends when this share of its first expected gain is left
 _NEWTON_STEPS = 15  # in a search; as many trials again may only step back
 _DIAGONAL = 0.003  # of the full diagonal; more slows unit-length rows, where few documents pull
 _REFRESH = 16  # steps after which the running sums are taken anew, before float32 drifts
@@ -84,8 +84,14 @@ class Solver:
         return _columns(weight, order), bias[order]
 
     def _clip(self) -> None:
+        """From the shortfalls: the forces, their sum, and the smooth loss that they descend."""
         torch.clamp(self.shortfall, self.low, self.high, out=self.work)
         torch.mul(self.work, self.rates, out=self.forces)
+        lever = self.work
+        if self.hinge:  # past the cap, the loss goes on in a straight line
+            lever = torch.lerp(self.work, self.shortfall, 2, out=self.spare)
+        sums = [_sums(self.forces), _dots(self.forces, lever, self.spare) / 2]
+        self.pull, self.loss = total(torch.stack(sums))
 
     def _search(self, moves: Tensor, along: Tensor, length: Tensor) -> Tensor:
         """Newton's method on the step size and the bias together; returns the step size.
@@ -95,13 +101,11 @@ class Solver:
         size, step, lift = (torch.zeros_like(along) for _ in range(3))
         lowest, enough, curves = torch.full_like(along, torch.inf), size, None
         for trial in range(2 * _NEWTON_STEPS):
-            torch.sub(self.shortfall, self.work, alpha=0.5, out=self.spare)
-            sums = [_dots(self.forces, other, self.spare) for other in (self.spare, moves)]
-            loss, by_size, by_bias = total(torch.stack([*sums, _sums(self.forces)]))
-            value = loss + (self.norm + self.bias**2 + size * (2 * along + size * length)) / 2
+            by_size = total(_dots(self.forces, moves, self.spare)) - along - size * length
+            by_bias = self.pull - self.bias
+            value = self.loss + (self.norm + self.bias**2 + size * (2 * along + size * length)) / 2
             worse = value > lowest * (1 + 1e-6)
             lowest = lowest.where(worse, value)
-            by_size, by_bias = by_size - along - size * length, by_bias - self.bias
             if curves is not None:
                 close = (_newton(by_size, by_bias, *curves)[2] <= enough) | (trial >= _NEWTON_STEPS)
                 if (close & ~worse).all():
@@ -124,15 +128,14 @@ class Solver:
 
     def _measure(self, scratch: Tensor | None = None) -> None:
         self.descent = total(self.rows.transposed_times(self.forces)).sub_(self.weight)
+        paid = loss = self.loss
         if self.hinge:
             missed = self.shortfall - self.shift
             paid = _dots(self.forces, missed, self.spare)
             # low + high is half the sign, and `rates` is twice the cost.
             loss = _dots(missed.mul_(self.low + self.high).clamp_(min=0), self.rates, self.spare)
-        else:
-            paid = loss = _dots(self.forces, self.work, self.spare) / 2
-        pull, loss, paid = total(torch.stack([_sums(self.forces), loss, paid]))
-        unsolved = (_dots(self.descent, self.descent, scratch) + (pull - self.bias) ** 2) / 2
+            loss, paid = total(torch.stack([loss, paid]))
+        unsolved = (_dots(self.descent, self.descent, scratch) + (self.pull - self.bias) ** 2) / 2
         self.objectives = (self.norm + self.bias**2) / 2 + loss
         self.gaps = (unsolved + loss - paid) / self.objectives.clamp(min=_TINY)
         summary = [self.objectives.sum(), self.gaps.max(), (self.gaps > self.tol).sum()]
@@ -148,10 +151,10 @@ class Solver:
 
     def _set_aside(self) -> None:
         """Stop working on the solved classes, once they are enough to pay for the copying."""
-        if len(self.classes) <= 8 or self.open > len(self.classes) / 2:
+        count = max(-(-int(self.open) // 8), 1) * 8  # whole vector registers
+        if count > 0.75 * len(self.classes):
             return
         order = self.gaps.argsort(descending=True, stable=True)
-        count = -(-int(self.open) // 8) * 8  # products cost the same up to a full vector register
         kept, done = order[:count].sort().values, order[count:]
         self.solved.append((self.classes[done], _columns(self.weight, done), self.bias[done]))
         self.settled += float(self.objectives[done].sum())
