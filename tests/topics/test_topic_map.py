@@ -168,3 +168,10 @@ def test_the_plain_map_of_r8(data):
     features, _ = inputs(documents.texts, terms=WordNetConcepts(), weighting="tfc")
     found = scores(documents, model.fit_predict(features))
     assert found["f_measure"] >= 0.70 and found["nmi"] >= 0.55
+
+
+def test_auto_tells_apart_the_clusters_within_two_families_of_vectors():
+    random, labels = np.random.default_rng(0), np.arange(600) % 12
+    families, clusters, noise = (random.normal(size=(n, 200)) for n in (2, 12, 600))
+    vectors = 0.7 * families[labels % 2] + clusters[labels] + 2 * noise
+    assert nmi(labels, TopicMap(SOM(10, 10)).fit_predict(vectors)) > 0.98

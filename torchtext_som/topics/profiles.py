@@ -40,6 +40,12 @@ class Centroids:
         squares = sums.square().sum(0) + shares * (shares - 2 * overlap)
         return overlap.sub_(shares).mul_(squares.clamp_(min=1e-2).rsqrt_())
 
+    def concentration(self, fits: Tensor) -> float:
+        """Proportional to what a unit of fit is worth in log-likelihood, which grows as topics
+        tighten: the usual estimate for a von Mises-Fisher distribution."""
+        cosine = float(fits.amax(1).mean().clamp(0.01, 0.99))
+        return cosine / (1 - cosine**2)
+
     def _term_weights(self, rows: Rows) -> Tensor:
         return torch.empty(0, device=rows.device)
 
@@ -66,6 +72,9 @@ class Multinomials(Centroids):
         # x under the root, that is one more sparse product.
         own = self._squares @ taken.sub_(sums).mul_(sums).neg_().rsqrt_()
         return (self.rows @ _log_shares(sums)).addcmul_(shares, own, value=-1)
+
+    def concentration(self, fits: Tensor) -> float:
+        return 1
 
     def _smoothed(self, sums: Tensor) -> Tensor:
         sizes = sums.sum(0).clamp_(min=1e-6)

@@ -34,7 +34,10 @@ def find_topics(profiles: Centroids, topics: int | None, seed: int) -> Tensor:
     if shares.shape[1] < 2:
         return shares.new_ones(len(shares), 1)
     stages = _stages(profiles, shares, topics or 2)
-    shares, _ = deque(stages, 1)[0] if topics else max(stages, key=lambda s: _distinctness(s[1]))
+    if topics:
+        shares, _ = deque(stages, 1)[0]
+    else:
+        shares, _ = max(stages, key=lambda stage: _distinctness(profiles, stage[1]))
     shares = _improve(profiles, shares, _SETTLING_ROUNDS)
     return _improve(profiles, shares, _SHARP_ROUNDS, _SHARP)
 
@@ -77,11 +80,11 @@ def _prune(fits: Tensor, count: int) -> Tensor:
     return shares[:, kept]
 
 
-def _distinctness(fits: Tensor) -> float:
+def _distinctness(profiles: Centroids, fits: Tensor) -> float:
     """The typical lead, which falls when two subjects share a topic and when one is cut in two."""
     count = fits.shape[1]
     # The root keeps a few tight groups, such as form letters, from deciding.
-    lead = float(_leads(fits).sqrt().mean()) ** 2
+    lead = float(_leads(fits).sqrt().mean()) ** 2 * profiles.concentration(fits)
     # A lead is cheap among very few topics, which have no rivals, and among many small ones.
     return lead * (1 - count**-2) / (1 + count / 70)
 
