@@ -1,5 +1,3 @@
-import sys
+from torchtext_som.cli import program
 
-from torchtext_som.cli import main
-
-sys.exit(main())
+program()

@@ -1,5 +1,5 @@
 # @package _global_
 defaults:
   - override /representation: words
-  - override /weighting: log_entropy
+  - override /weighting: tfidf
   - override /reduction: lsa

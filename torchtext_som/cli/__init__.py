@@ -1,9 +1,11 @@
 """The `torchtext-som` command, the only part of the package that knows Hydra."""
 
+import gc
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from torchtext_som import __version__
 from torchtext_som.cli.console import exit_on_user_error
@@ -16,8 +18,17 @@ usage: torchtext-som train [-m] [KEY=VALUE ...]      train a map or a classifier
 Add --help after either command for its options."""
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    command, *arguments = (sys.argv[1:] if argv is None else argv) or [""]
+def program(*first: str) -> NoReturn:
+    """`main` as a whole process, on `first` and then the process's own arguments."""
+    # Searching torch's objects for garbage, while importing and at exit, costs a fifth of a second.
+    gc.set_threshold(100_000)
+    status = main([*first, *sys.argv[1:]])
+    gc.freeze()
+    sys.exit(status)
+
+
+def main(argv: Sequence[str]) -> int:
+    command, *arguments = argv or [""]
     if "--version" in (command, *arguments):
         print(f"torchtext-som {__version__}")
         return 0
