@@ -70,3 +70,11 @@ def test_stopping_early_warns(corpus):
 def test_a_weight_for_an_unknown_class_is_refused(corpus):
     with pytest.raises(UserError, match="class_weight names 'spma'"):
         LinearSVM(class_weight={"spma": 2}).fit(*corpus)
+
+
+@pytest.mark.parametrize("loss", ["squared_hinge", "hinge"])
+def test_rows_of_very_unequal_length_converge(corpus, loss):
+    X, y = corpus[0][:150], corpus[1][:150]
+    X = X.multiply(np.geomspace(0.5, 50, 150)[:, None]).tocsr()
+    reached = objectives(LinearSVM(loss=loss).fit(X, y), X, y)
+    np.testing.assert_allclose(reached, objectives(liblinear(X, y, loss=loss), X, y), rtol=1e-3)

@@ -3,7 +3,9 @@
 A document pulls on a class's weights with a force that grows with its shortfall y − (w·x + b),
 clipped to the side where the margin is violated. That is the squared hinge's gradient. The hinge is
 the same with a cap on the force, and a shift that an augmented Lagrangian renews until the forces
-are the dual solution. The forces are always dual feasible, so the duality gap bounds the error.
+are the dual solution. A large C or long rows would make the forces too stiff for gradients, so they
+are softened, and the same shift makes up for it. The forces are always dual feasible, so the
+duality gap bounds the error.
 """
 
 import torch
@@ -16,13 +18,14 @@ _PRECISION = 0.01  # a search ends when this share of its first expected gain is
 _NEWTON_STEPS = 15  # in a search; as many trials again may only step back
 _DIAGONAL = 0.003  # of the full diagonal; more slows unit-length rows, where few documents pull
 _REFRESH = 16  # steps after which the running sums are taken anew, before float32 drifts
+_STIFFEST = 8.0  # the most that a force's rate times a row's squared length may be
 _TINY = 1e-30
 
 
 class Solver:
     """`signs` is documents × classes of ±1; `costs` holds each class's C for −1 and for +1.
 
-    Every tensor but `scales` has a column for each class that is still being solved.
+    Every tensor but `scales` and `softening` has a column for each class still being solved.
     """
 
     objective: float  # summed over all classes
@@ -34,20 +37,30 @@ class Solver:
         self.settled = 0.0  # their objectives' sum
         self.classes = torch.arange(signs.shape[1], device=signs.device)
         self.steps = 0
-        cap = 0.5 if hinge else 1e30  # a force is 2C times the clipped shortfall
+        stiffness = 2 * costs.median() * rows.power_sums(2)[:, None]
+        self.softening = (_STIFFEST / stiffness).clamp_(max=1)
+        sums = torch.cat([self.softening, torch.ones_like(stiffness)], 1).sum(
+            0, dtype=torch.float64
+        )
+        soft, documents = total(sums).tolist()
+        self.ease = soft / documents
+        self.shifted = hinge or self.ease < 1
+        cap = 0.5 / self.softening if hinge else 1e30
         self.low, self.high = signs.clamp(max=0).mul_(cap), signs.clamp(min=0).mul_(cap)
-        rates = 2 * costs
+        rates = 2 * costs  # force per unit of clipped shortfall
         even = torch.equal(rates[0], rates[1])
         self.rates = rates[0] if even else torch.where(signs > 0, rates[1], rates[0])
+        if self.ease < 1:
+            self.rates = self.rates * self.softening
         self.shortfall = signs
-        self.shift = torch.zeros_like(signs if hinge else signs[:0])
+        self.shift = torch.zeros_like(signs if self.shifted else signs[:0])
         self.forces, self.work, self.spare = (torch.empty_like(signs) for _ in range(3))
         self.weight = signs.new_zeros(rows.width, signs.shape[1])
         self.direction, self.previous = torch.zeros_like(self.weight), torch.zeros_like(self.weight)
         self.bias, self.norm, self.energy = (torch.zeros_like(costs[0]) for _ in range(3))
         # Frequent terms curve the objective most, so they take shorter steps.
         squares = total(rows.column_squares())[:, None]
-        self.scales = (1 + _DIAGONAL * rates.mean() * squares).rsqrt()
+        self.scales = (1 + _DIAGONAL * self.ease * rates.median() * squares).rsqrt()
         self._clip()
         self._search(torch.zeros_like(signs), self.norm, self.norm)
         self._measure()
@@ -72,7 +85,7 @@ class Solver:
         if self.steps % _REFRESH == 0:
             self.norm = _dots(self.weight, self.weight, scratch)
             self.shortfall = (self.low + self.high).sign_().sub_(self.rows @ self.weight)
-            self.shortfall.sub_(self.bias).add_(self.shift if self.hinge else 0)
+            self.shortfall.sub_(self.bias).add_(self.shift if self.shifted else 0)
             self._clip()
         self._measure(scratch)
 
@@ -129,11 +142,15 @@ class Solver:
     def _measure(self, scratch: Tensor | None = None) -> None:
         self.descent = total(self.rows.transposed_times(self.forces)).sub_(self.weight)
         paid = loss = self.loss
-        if self.hinge:
+        if self.shifted:
             missed = self.shortfall - self.shift
             paid = _dots(self.forces, missed, self.spare)
-            # low + high is half the sign, and `rates` is twice the cost.
-            loss = _dots(missed.mul_(self.low + self.high).clamp_(min=0), self.rates, self.spare)
+            if self.hinge:  # (low + high) × rates is the sign times C
+                losses = missed.mul_(self.low + self.high).clamp_(min=0)
+            else:
+                paid -= _dots(self.forces, self.softening * self.work, self.spare) / 2
+                losses = missed.clamp_(self.low, self.high).square_().div_(2 * self.softening)
+            loss = _dots(losses, self.rates, self.spare)
             loss, paid = total(torch.stack([loss, paid]))
         unsolved = (_dots(self.descent, self.descent, scratch) + (self.pull - self.bias) ** 2) / 2
         self.objectives = (self.norm + self.bias**2) / 2 + loss
@@ -141,8 +158,9 @@ class Solver:
         summary = [self.objectives.sum(), self.gaps.max(), (self.gaps > self.tol).sum()]
         objective, self.gap, self.open = torch.stack(summary).tolist()
         self.objective = objective + self.settled
-        if self.hinge and (due := unsolved < loss - paid).any():
-            change = (self.work - self.shift).mul_(due)
+        if self.shifted and (due := unsolved < self.ease * (loss - paid)).any():
+            kept = 1 if self.hinge else 1 - self.softening
+            change = (kept * self.work - self.shift).mul_(due)
             self.shift += change
             self.shortfall += change
             self._clip()
@@ -159,7 +177,7 @@ class Solver:
         self.solved.append((self.classes[done], _columns(self.weight, done), self.bias[done]))
         self.settled += float(self.objectives[done].sum())
         for name, value in list(vars(self).items()):
-            if isinstance(value, Tensor) and value is not self.scales:
+            if isinstance(value, Tensor) and name not in ("scales", "softening"):
                 setattr(self, name, _columns(value, kept))
 
 
