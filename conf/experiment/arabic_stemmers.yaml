@@ -2,7 +2,7 @@
 # Hadni et al. (2013): four Arabic stemmers, and unstemmed words, with naive Bayes and an SVM.
 defaults:
   - override /corpus: arabic_sample
-  - override /weighting: tfc
+  - override /weighting: tfidf
   - override /reduction: none
   - override /model: svm
 language: arabic
