@@ -58,6 +58,11 @@ def as_arrow(values: np.ndarray) -> pa.Array:
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
 
 
+def as_mask(values: np.ndarray) -> pa.Array:
+    bits = np.packbits(values, bitorder="little")
+    return pa.Array.from_buffers(pa.bool_(), len(values), [None, pa.py_buffer(bits)])
+
+
 def as_numpy(values: pa.Array) -> np.ndarray:
     return np.from_dlpack(values)
 
@@ -73,8 +78,32 @@ def utf8(strings: Sequence[str]) -> tuple[list[bytes], np.ndarray]:
 
 def string_array(strings: Sequence[str]) -> pa.Array:
     parts, lengths = utf8(strings)
-    buffers = [None, pa.py_buffer(offsets_of(lengths)), pa.py_buffer(b"".join(parts))]
-    return pa.Array.from_buffers(pa.large_string(), len(parts), buffers)
+    return from_bytes(b"".join(parts), offsets_of(lengths))
+
+
+def from_bytes(data: bytes | np.ndarray, offsets: np.ndarray) -> pa.Array:
+    """The strings between int64 `offsets` into UTF-8 `data`, which is not copied."""
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+
+
+def bytes_of(strings: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes and the offsets of large strings that are not a slice."""
+    _, ends, data = strings.buffers()
+    offsets = np.frombuffer(ends, np.int64, len(strings) + 1)
+    return np.frombuffer(data, np.uint8, offsets[-1]), offsets
+
+
+def windows(codes: np.ndarray, width: int) -> np.ndarray:
+    """The `width` bytes from each position on, zero-padded, as a big-endian integer."""
+    return np.ndarray(len(codes), f">u{width}", codes.tobytes() + bytes(width), strides=1)
+
+
+def split_lines(text: str) -> pa.Array:
+    """The lines of `text`, without making a Python string of each."""
+    data = text.encode() + b"\n"
+    ends = (np.frombuffer(data, np.uint8) == ord("\n")).nonzero()[0]
+    return from_bytes(data.replace(b"\n", b""), np.append(0, ends - np.arange(len(ends))))
 
 
 def sorted_dictionary(values: pa.Array) -> tuple[list[str], np.ndarray]:

@@ -7,10 +7,10 @@ import unicodedata
 _INVISIBLE = "\u00ad\u034f\u061c\u200c-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
 # Honorifics, tatweel, vowel marks, the dagger alef and Quranic signs.
 _ARABIC_MARKS = "\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u0898-\u089f\u08ca-\u08ff"
-_REMOVED = re.compile(f"[{_INVISIBLE}{_ARABIC_MARKS}]+")
+_REMOVED = re.compile(f"[{_INVISIBLE}{_ARABIC_MARKS}]")
 # Removed before NFKC: the first would block it, and it turns the presentation forms of vowel
 # marks into spaces, which would split a word.
-_REMOVED_FIRST = re.compile(f"[{_INVISIBLE}\u0640\ufc5e-\ufc63\ufe70-\ufe7f]+")
+_REMOVED_FIRST = re.compile(f"[{_INVISIBLE}\u0640\ufc5e-\ufc63\ufe70-\ufe7f]")
 # Hamza as a mark over tatweel, as in the Quran, or over a dotless yeh, as in Persian.
 _HAMZA_ON_TOOTH = re.compile("[\u0640یى][\u064b-\u0652]*\u0654")
 # Persian and Urdu forms of kaf, yeh, heh and teh marbuta.

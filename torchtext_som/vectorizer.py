@@ -141,6 +141,8 @@ class Vectorizer(Estimator):
                 f"no term occurs in {low:g} to {high:g} of the {documents} documents; "
                 "lower min_df or raise max_df"
             )
+        if self.max_features is None or len(kept) <= self.max_features:
+            return kept
         # Terms are sorted and the sort is stable, so ties break by term.
         return np.sort(kept[np.argsort(-frequency[kept], kind="stable")[: self.max_features]])
 

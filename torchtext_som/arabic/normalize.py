@@ -15,10 +15,13 @@ is_arabic = re.compile("[ء-يٮ-ۓ]+").fullmatch
 
 def fold(words: list[str]) -> list[str]:
     """Cleaned words with one alef, yeh for alef maqsura and heh for teh marbuta, as in light10."""
-    text = "\n".join(words)
+    return fold_text("\n".join(words)).split("\n") if words else []
+
+
+def fold_text(text: str) -> str:
     for old, new in _FOLDED.items():
         text = text.replace(old, new)
-    return text.split("\n") if words else []
+    return text
 
 
 def one_hamza(text: str) -> str:

@@ -40,26 +40,31 @@ class CharNgrams(Representation):
 
     def count(self, tokens: Tokens) -> Counts:
         low, high = self.n if isinstance(self.n, Sequence) else (self.n, self.n)
-        spelling = _Spelling(tokens.words)
+        sizes, spelling = high - low + 1, _Spelling(tokens.words)
 
-        def counted(span: tuple[int, int]) -> tuple[Part, np.ndarray]:
+        def encoded(span: tuple[int, int]) -> tuple[np.ndarray, pa.Array, np.ndarray]:
             offsets = tokens.documents[span[0] : span[1] + 1]
             letters, starts = spelling.spell(tokens.ids[offsets[0] : offsets[-1]])
-            return _count(letters, starts[offsets - offsets[0]], low, high)
+            documents = starts[offsets - offsets[0]]
+            return *_distinct(_keys(letters, documents, low, high)), steps(documents) * sizes
 
-        size = CHUNK // (3 * (high - low + 1))
-        chunks = thread_map(counted, spans(tokens.documents, size))
-        parts, keys = map(list, zip(*chunks, strict=True))
-        distinct, places = _sorted_keys(np.concatenate(keys))
+        chunks = thread_map(encoded, spans(tokens.documents, CHUNK // (3 * sizes)))
+        keys, found, lengths = map(list, zip(*chunks, strict=True))
         starts = offsets_of(lengths_of(keys))
+        distinct, places = _distinct(np.concatenate(keys))
+        order = distinct.argsort()
+        ranks = np.empty(len(order), np.int32)
+        ranks[order] = np.arange(-1, len(order) - 1)  # key zero is not counted
+        columns = as_arrow(ranks).take(places)
 
-        def renumbered(chunk: int) -> Part:
-            (values, columns, lengths), parts[chunk] = parts[chunk], None  # frees it once stacked
-            return values, places[starts[chunk] :].take(columns), lengths
+        def counted(chunk: int) -> Part:
+            own = pc.take(columns[starts[chunk] :], found[chunk], boundscheck=False)
+            found[chunk] = None  # frees it while the rest are counted
+            return tally(as_numpy(own), lengths[chunk], len(order))
 
-        entries = sum(len(part[0]) for part in parts)
-        matrix = stack(thread_map(renumbered, range(len(parts))), len(distinct), entries)
-        return Counts(matrix, spelling.read(distinct, high))
+        entries = sum(map(len, found))
+        terms = spelling.read(distinct[order[1:]], high)
+        return Counts(stack(thread_map(counted, range(len(found))), len(terms), entries), terms)
 
 
 class _Spelling:
@@ -88,10 +93,8 @@ class _Spelling:
         return self.alphabet.take(letters).view(f"U{n}").ravel().tolist()
 
 
-def _count(
-    letters: np.ndarray, documents: np.ndarray, low: int, high: int
-) -> tuple[Part, np.ndarray]:
-    """The counts of one chunk of documents, and the sorted keys that its columns stand for."""
+def _keys(letters: np.ndarray, documents: np.ndarray, low: int, high: int) -> np.ndarray:
+    """For each position in a chunk of documents, the key of its n-gram of each size."""
     sizes = range(low, high + 1)
     windows = [_windows(letters, n, high) for n in sizes]
     keys = np.stack(windows, axis=1) if high > low else windows[0][:, None]
@@ -100,8 +103,7 @@ def _count(
     for column, n in enumerate(sizes):
         tails = documents[1:, None] - np.arange(1, n + 1)
         keys[tails[tails >= documents[:-1, None]], column] = np.zeros((), keys.dtype)
-    distinct, places = _sorted_keys(keys.ravel())
-    return tally(places - 1, steps(documents) * len(sizes), len(distinct)), distinct[1:]
+    return keys.ravel()
 
 
 def _windows(letters: np.ndarray, n: int, longest: int) -> np.ndarray:
@@ -115,8 +117,8 @@ def _windows(letters: np.ndarray, n: int, longest: int) -> np.ndarray:
     return np.ndarray(len(letters), f">u{width}", data, strides=step) & mask
 
 
-def _sorted_keys(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`np.unique` with the inverse, by hashing, which is several times faster than its sort."""
+def _distinct(keys: np.ndarray) -> tuple[np.ndarray, pa.Array]:
+    """The distinct keys and each key's place among them, by hashing, which beats sorting."""
     kind = pa.from_numpy_dtype(keys.dtype) if keys.dtype.kind == "u" else pa.binary(keys.itemsize)
     encoded = pc.dictionary_encode(
         pa.Array.from_buffers(kind, len(keys), [None, pa.py_buffer(keys)])
@@ -124,7 +126,4 @@ def _sorted_keys(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     distinct = np.frombuffer(
         encoded.dictionary.buffers()[1] or b"", keys.dtype, len(encoded.dictionary)
     )
-    order = np.argsort(distinct)
-    ranks = np.empty(len(order), np.int32)
-    ranks[order] = np.arange(len(order), dtype=np.int32)
-    return distinct[order], ranks.take(as_numpy(encoded.indices))
+    return distinct, encoded.indices

@@ -17,14 +17,18 @@ import pyarrow.compute as pc
 
 from torchtext_som.arrays import (
     as_arrow,
+    as_mask,
     as_numpy,
+    bytes_of,
     concatenate,
+    from_bytes,
     lengths_of,
     offsets_of,
     sorted_dictionary,
+    split_lines,
     steps,
-    string_array,
     utf8,
+    windows,
 )
 from torchtext_som.cleaning import clean
 from torchtext_som.errors import UserError
@@ -36,7 +40,10 @@ _MANY_BATCHES = 32
 _COMMA = "،".encode()
 _SENTENCE_ENDS = ".!?؟۔।。"
 # Most pieces hold only characters that need no cleaning: plain Latin, Cyrillic or Arabic letters.
-_NEEDS_CLEANING = pc.MatchSubstringOptions("[^.0-9a-zß-öø-ÿа-яء-غف-ي]")
+_PLAIN = "".join(re.findall("[ß-öø-ÿа-яء-غف-ي]", "".join(map(chr, range(0x800)))))
+# For each pair of bytes, whether a character that is neither ASCII nor plain starts with it.
+_NEEDS_CLEANING = np.arange(1 << 16) >= 0xC000
+_NEEDS_CLEANING[np.frombuffer(_PLAIN.encode(), ">u2")] = False
 # A table of bytes: ASCII letters in lower case, "." for "!" and "?", a space for other ASCII marks.
 _LOWER = re.sub(rb"[!?]", b".", bytes(range(256)).lower())
 _ROUGH_CUT = as_arrow(np.frombuffer(re.sub(rb"[^.a-z0-9\x80-\xff]", b" ", _LOWER), np.uint8))
@@ -64,7 +71,7 @@ def tokenize(texts: Iterable[str]) -> Tokens:
     del distinct
     if len(places) > _MANY_BATCHES:  # or Arrow would hold on to hundreds of megabytes
         pa.default_memory_pool().release_unused()
-    words, piece_words, piece_ends_sentence = _split(pieces.dictionary)
+    words, piece_words, piece_ends_sentence = _split(_cleaned(pieces.dictionary))
 
     def expand(batch: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         found = as_numpy(pieces.indices)[firsts[batch] :].take(places[batch])
@@ -132,7 +139,8 @@ def _rough_pieces(texts: Sequence[str]) -> tuple[pa.Array, np.ndarray, np.ndarra
     is_space = codes == ord(" ")
     if not data.isascii():
         # Left on its word, the Arabic comma would add half as many distinct pieces again.
-        commas = ((codes[:-1] == _COMMA[0]) & (codes[1:] == _COMMA[1])).nonzero()[0]
+        commas = (codes[1:] == _COMMA[1]).nonzero()[0]
+        commas = commas[codes.take(commas) == _COMMA[0]]
         is_space[commas] = is_space[commas + 1] = True
     edges = (is_space[1:] != is_space[:-1]).nonzero()[0]
     count = len(edges) // 2
@@ -145,22 +153,38 @@ def _rough_pieces(texts: Sequence[str]) -> tuple[pa.Array, np.ndarray, np.ndarra
     return encoded.dictionary, places, edges[::2].searchsorted(offsets_of(lengths + 1))
 
 
+def _cleaned(pieces: pa.Array) -> pa.Array:
+    """The pieces with nothing left but clean words, spaces and full stops."""
+    codes, offsets = bytes_of(pieces)
+    found = _NEEDS_CLEANING.take(windows(codes, 2)).nonzero()[0]
+    if not len(found):
+        return pieces
+    needs_cleaning = as_mask(steps(found.searchsorted(offsets)) > 0)
+    text = "\n".join(pieces.filter(needs_cleaning).to_pylist())
+    # Lower-casing looks past a full stop to decide whether Σ ends a word, but not past a space.
+    text = clean(text.replace(".", " .")).translate(_Spacing())
+    return pc.replace_with_mask(pieces, needs_cleaning, split_lines(text))
+
+
 def _split(pieces: pa.Array) -> tuple[list[str], pa.ListArray, np.ndarray]:
-    """The sorted words, each piece's word ids, and whether the piece ends a sentence."""
-    needs_cleaning = pc.match_substring_regex(pieces, options=_NEEDS_CLEANING)
-    if needs_cleaning.true_count:
-        text = "\n".join(pieces.filter(needs_cleaning).to_pylist())
-        # Lower-casing looks past a full stop to decide whether Σ ends a word, but not past a space.
-        text = clean(text.replace(".", " .")).translate(_Spacing())
-        pieces = pc.replace_with_mask(pieces, needs_cleaning, string_array(text.split("\n")))
-    ends_sentence = as_numpy(pc.ends_with(pieces, ".").cast(pa.uint8())).view(bool)
-    lists = pc.ascii_split_whitespace(pc.replace_substring(pieces, ".", " "))
-    words, ids = sorted_dictionary(lists.values)
-    if words and not words[0]:  # left by a space at either end of a piece
-        words, ids = words[1:], ids - 1
-    offsets = offsets_of(ids >= 0)[as_numpy(lists.offsets)].astype(np.int32)
-    piece_words = pa.ListArray.from_arrays(as_arrow(offsets), as_arrow(ids[ids >= 0]))
-    return words, piece_words, ends_sentence
+    """The sorted words, each clean piece's word ids, and whether the piece ends a sentence."""
+    codes, offsets = bytes_of(pieces)
+    is_letter = codes > ord(".")
+    is_edge = np.ones(len(codes) + 1, bool)
+    np.not_equal(is_letter[1:], is_letter[:-1], out=is_edge[1:-1])
+    is_edge[offsets] = True
+    edges = is_edge.nonzero()[0]
+    word_runs = is_letter.take(edges[:-1]).nonzero()[0]
+    starts = edges.take(word_runs)
+    # Arrow sorts the words three times as fast once their first bytes are in order.
+    order = windows(codes, 8)[starts].astype(np.uint64).argsort()
+    ids = np.empty(len(order), np.int32)
+    runs = from_bytes(codes, edges)
+    words, ids[order] = sorted_dictionary(runs.take(as_arrow(word_runs.take(order))))
+    firsts = starts.searchsorted(offsets).astype(np.int32)
+    ends_sentence = steps(offsets) > 0
+    ends_sentence[ends_sentence] = codes.take(offsets[1:][ends_sentence] - 1) == ord(".")
+    return words, pa.ListArray.from_arrays(as_arrow(firsts), as_arrow(ids)), ends_sentence
 
 
 def is_ideograph(character: str) -> bool:

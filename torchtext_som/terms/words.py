@@ -1,11 +1,10 @@
 """Words, and the base of every representation that maps each distinct word to terms."""
 
-from itertools import compress
 from typing import ClassVar
 
 import numpy as np
 
-from torchtext_som.arrays import lengths_of, sorted_dictionary, string_array
+from torchtext_som.arrays import as_mask, lengths_of, sorted_dictionary, split_lines
 from torchtext_som.options import FLAG, Rules, whole
 from torchtext_som.terms.base import Representation
 from torchtext_som.terms.counts import Counts, count_ids, count_words
@@ -39,10 +38,12 @@ class Words(Representation):
     def count(self, tokens: Tokens) -> Counts:
         if self.language != "arabic":
             return self.content_words(tokens)
+        from torchtext_som.arabic.normalize import fold_text
+
         keep = self.is_content(tokens.words)
         columns = np.full(len(keep), -1, np.int32)
-        folded = self.spell(list(compress(tokens.words, keep.tolist())))
-        terms, columns[keep] = sorted_dictionary(string_array(folded))
+        folded = split_lines(fold_text("\n".join(tokens.words)))[: len(keep)]
+        terms, columns[keep] = sorted_dictionary(folded.filter(as_mask(keep)))
         return count_ids(tokens.ids, tokens.documents, terms, columns)
 
     def spell(self, words: list[str]) -> list[str]:
