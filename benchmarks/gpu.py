@@ -88,7 +88,7 @@ def main(documents: int = 1_000_000) -> None:
     compare("SVM, 20 classes", lambda X: LinearSVM().fit(X, y), accuracy, X)
     compare("Naive Bayes", lambda X: MultinomialNB().fit(X, y), accuracy, X)
     compare("SOM classifier, dense", lambda Z: SOMClassifier(som()).fit(Z, y), accuracy, Z)
-    compare("Topics", lambda Z, C: TopicMap(som(), topics=20).fit(Z, C), nmi, Z, counts)
+    compare("Topics", lambda Z, C: TopicMap(som(), topics=20).fit(Z, counts=C), nmi, Z, counts)
     compare(
         "SOM, online, 2,000 documents",
         lambda X: som(update="online", epochs=1).fit(X),

@@ -36,7 +36,7 @@ X = Vectorizer().fit_transform(TEXTS)
 
 
 def fit(model, features=X):
-    return model.fit(features) if isinstance(model, TopicMap) else model.fit(features, LABELS)
+    return model.fit(features, LABELS)
 
 
 def result(model, features=X):

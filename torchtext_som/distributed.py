@@ -42,11 +42,10 @@ def joined(device: "torch.device") -> Iterator[None]:
         yield
         return
     _dist().init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=_PATIENCE)
-    try:
-        with sharded():
-            yield
-    finally:
-        _dist().destroy_process_group()
+    with sharded():
+        yield
+    # Not after an error: NCCL would wait for peers that are themselves waiting for this process.
+    _dist().destroy_process_group()
 
 
 @contextmanager

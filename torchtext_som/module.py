@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from torchtext_som.devices import resolve_device
 from torchtext_som.errors import NotFittedError, UserError
 from torchtext_som.matrix import Rows
 from torchtext_som.params import Estimator
@@ -13,16 +14,6 @@ from torchtext_som.params import Estimator
 Device = str | torch.device | None
 # Called after each epoch with its number, from 1, and what the model measured in it.
 OnEpoch = Callable[[int, Mapping[str, Any]], None]
-
-
-def resolve_device(name: str | torch.device) -> torch.device:
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    device = torch.device(name)
-    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
-        found = torch.cuda.device_count() or "no"
-        raise UserError(f"device={name}, but torch sees {found} GPU; set device=cpu")
-    return device
 
 
 class Model(Estimator, nn.Module):

@@ -10,7 +10,6 @@ import torch
 from torchtext_som.lsa import LSA
 from torchtext_som.params import Configurable
 from torchtext_som.som import Match
-from torchtext_som.terms import Counts
 from torchtext_som.topics import TopicMap
 from torchtext_som.vectorizer import Texts, Vectorizer
 
@@ -43,19 +42,21 @@ class Pipeline(Configurable):
 
     def fit(self, texts: Texts, labels: Sequence[Any] | None = None) -> Self:
         """A map never sees `labels`."""
-        inputs = self.inputs(self.vectorizer.count(texts), fit=True)
-        self.model.fit(*inputs, *(() if self.is_map else (labels,)))
+        features, more = self.inputs(texts, fit=True)
+        self.model.fit(features, None if self.is_map else labels, **more)
         return self
 
     def predict(self, texts: Texts) -> Any:
         """Each text's class, or on a map its topic, which is −1 when it has no known term."""
-        return self.model.predict(*self.inputs(self.vectorizer.count(texts)))
+        features, more = self.inputs(texts)
+        return self.model.predict(features, **more)
 
     def table(self, texts: Texts) -> dict[str, Any]:
         """The result columns of a run's CSV: `predicted`, or those of `placement`."""
         if not self.is_map:
             return {"predicted": self.predict(texts)}
-        return self.placement(self.model.match(*self.inputs(self.vectorizer.count(texts))))
+        features, more = self.inputs(texts)
+        return self.placement(self.model.match(features, **more))
 
     def placement(self, match: Match) -> dict[str, np.ndarray]:
         """Each document's `node`, its `row` and `col`, its `topic` and its `distance`."""
@@ -67,12 +68,13 @@ class Pipeline(Configurable):
         return placed | {"distance": match.distances.numpy(force=True)}
 
     def inputs(
-        self, counts: Counts, *, fit: bool = False, stage: Stage = nullcontext
-    ) -> tuple[Any, ...]:
-        """The model's arguments for these documents; with `fit`, the steps before it learn first.
+        self, texts: Texts, *, fit: bool = False, stage: Stage = nullcontext
+    ) -> tuple[Any, dict[str, Any]]:
+        """The model's features and keyword arguments; with `fit`, the steps before it learn first.
 
         Each step runs inside `stage(its name)`, so that a caller can time it.
         """
+        counts = self.vectorizer.count(texts)
         with stage("weighting"):
             features: Any = (self.vectorizer.fit_transform if fit else self.vectorizer.transform)(
                 counts
@@ -81,6 +83,6 @@ class Pipeline(Configurable):
             with stage("reduction"):
                 features = (self.reduction.fit(features) if fit else self.reduction)(features)
         if not self.is_map or self.vectorizer.representation.needs_text:
-            return (features,)
+            return features, {}
         with stage("weighting"):
-            return features, self.vectorizer.select(counts)
+            return features, {"counts": self.vectorizer.select(counts)}

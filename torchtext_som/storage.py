@@ -14,9 +14,9 @@ from torchtext_som import __version__, terms
 from torchtext_som.atomic import atomic
 from torchtext_som.cache import digest, files_digest
 from torchtext_som.classifiers import LinearSVM, MultinomialNB, SOMClassifier
+from torchtext_som.devices import resolve_device
 from torchtext_som.errors import UserError
 from torchtext_som.lsa import LSA
-from torchtext_som.module import resolve_device
 from torchtext_som.params import Configurable, defaults
 from torchtext_som.pipeline import Pipeline
 from torchtext_som.som import SOM

@@ -11,6 +11,7 @@ import numpy as np
 from torchtext_som import distributed, options
 from torchtext_som.atomic import write_text
 from torchtext_som.errors import UserError
+from torchtext_som.keywords import NodeWords
 from torchtext_som.lsa import LSA
 from torchtext_som.module import Device
 from torchtext_som.pipeline import Pipeline
@@ -20,7 +21,7 @@ from torchtext_som.report.view import MapView
 from torchtext_som.som import SOM, Match
 from torchtext_som.terms import Counts, Representation, Words, tokenize
 from torchtext_som.terms.readable import readable_words
-from torchtext_som.topics import NodeWords, TopicMap
+from torchtext_som.topics import TopicMap
 from torchtext_som.vectorizer import Vectorizer
 
 
@@ -139,7 +140,9 @@ def map_texts(
         LSA(seed=seed, device=device) if reduces else None,
         TopicMap(som, topics=topics, seed=seed, device=device),
     )
-    inputs = pipeline.inputs(terms(excerpts) if terms.needs_text else terms.count(tokens), fit=True)
-    match = pipeline.model.fit(*inputs).match(*inputs)
+    features, more = pipeline.inputs(
+        terms(excerpts) if terms.needs_text else terms.count(tokens), fit=True
+    )
+    match = pipeline.model.fit(features, **more).match(features, **more)
     ids = list(map(str, range(len(excerpts))))
     return TextMap(pipeline, match, words.count(tokens), ids, excerpts, names, title)

@@ -53,10 +53,11 @@ def ours(counts: Counts, labels: np.ndarray, seed: int) -> Scores:
     dense = isinstance(counts.matrix, np.ndarray)
     model = TopicMap(SOM(seed=seed), topics=len(set(labels)), seed=seed)
     vectorizer = Vectorizer(Embeddings() if dense else None)
-    inputs = Pipeline(vectorizer, None if dense else LSA(seed=seed), model).inputs(counts, fit=True)
-    given = model.fit_predict(*inputs)
-    error = model.match(*inputs, second=True).topographic_error(model.som_.grid)
-    auto = model.set_params(topics="auto").fit_predict(*inputs)
+    pipeline = Pipeline(vectorizer, None if dense else LSA(seed=seed), model)
+    X, more = pipeline.inputs(counts, fit=True)
+    given = model.fit_predict(X, **more)
+    error = model.match(X, **more, second=True).topographic_error(model.som_.grid)
+    auto = model.set_params(topics="auto").fit_predict(X, **more)
     return {
         "given": normalized_mutual_info_score(labels, given),
         "auto": normalized_mutual_info_score(labels, auto),

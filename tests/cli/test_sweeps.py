@@ -50,6 +50,11 @@ def test_failures_are_listed_and_a_second_run_redoes_only_what_is_missing(train)
     assert len(finished()) == 6
 
 
+def test_failures_are_seen_when_hydra_changes_the_folder(train):
+    paths = f"corpus.path={Path('docs.jsonl').resolve()},missing"
+    assert "1 of 2 jobs failed" in train("-m", paths, "hydra.job.chdir=true", status=1).err
+
+
 def test_maps_and_classifiers_each_have_a_best(train):
     train("-m", "model=som,svm")
     assert column("sweep/summary.csv", "best") == ["True", "True"]
@@ -95,7 +100,7 @@ def test_workers_of_a_sweep_take_the_gpus_in_turn(monkeypatch):
     for _ in range(4):
         placement.worker_slot.cache_clear()  # as in a new process
         gpus.append(placement.gpu_index(3))
-        alive.append(placement.worker_slot(str(Path("sweep").resolve())))
+        alive.append(placement.worker_slot(placement.records_folder()))
     assert gpus == [0, 1, 2, 0]
 
 

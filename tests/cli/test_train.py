@@ -160,6 +160,8 @@ def test_paths_and_columns_are_read_as_typed(train, name, monkeypatch):
         ("model.rws=3", "did you mean model.rows?"),
         ("epochs=3", "did you mean model.epochs?"),
         ("+model.rws=3", "unknown option model.rws"),
+        ("+model.metric=manhattan", "unknown option model.metric"),
+        ("+vocabulary.weighting=tfc", "unknown option vocabulary.weighting"),
         ("model.C=3", "applies only with model=svm"),
         ("metric=l3", "choose from cosine, euclidean"),
         ("model.epochs=0", "model.epochs must be a whole number"),
@@ -223,6 +225,51 @@ def test_the_users_own_files_are_never_replaced(train):
 def test_a_folder_in_use_is_refused(train):
     with FileLock("run/.lock"):
         assert "another run" in train(status=1).err
+        assert Path("run/.lock").exists()
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def test_a_failed_run_keeps_the_run_it_was_to_replace(train):
+    train()
+    before = contents("run")
+    train("overwrite=true", "vocabulary.min_df=9999", status=1)
+    assert contents("run") == before
+
+
+def test_a_killed_run_is_undone_by_the_next(train):
+    train()
+    before = contents("run")
+    killed = (
+        "import os, pathlib; from torchtext_som.runs.folder import claim\n"
+        "with claim(pathlib.Path('run'), True, ''):\n"
+        "    os.mkdir('run/model'); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", killed], check=True)
+    assert not Path("run/metrics.json").exists()
+    assert "finished run" in train(status=1).err
+    assert contents("run") == before
+
+
+def test_a_corpus_that_changes_during_the_run_is_not_cached(train, monkeypatch):
+    write_corpus(Path("docs.jsonl"), 60, seed=77)
+    with monkeypatch.context() as patch:
+        change = lambda name: write_corpus(Path("docs.jsonl"), 30) and torch.device("cpu")  # noqa: E731
+        patch.setattr("torchtext_som.cli.job.choose_device", change)
+        assert "changed while" in train(status=1).err
+    write_corpus(Path("docs.jsonl"), 60, seed=77)
+    train()
+    assert metrics()["documents"] == 60
+
+
+def test_piped_text_is_not_cached(train, monkeypatch):
+    monkeypatch.setenv("TORCHTEXT_SOM_CACHE", "cache")
+    with Path("docs.jsonl").open() as piped:
+        monkeypatch.setattr(sys, "stdin", piped)
+        train("corpus.path=-")
+    assert metrics()["documents"] == 90 and not Path("cache").exists()
 
 
 @pytest.mark.parametrize(
@@ -237,9 +284,7 @@ def test_a_run_that_is_cut_short_does_not_look_whole(train, monkeypatch, failure
     with monkeypatch.context() as patch:
         patch.setattr("safetensors.numpy.save_file", fail)
         assert len(train(status=status).err.splitlines()) == 1
-    assert not [
-        path for path in Path("run").iterdir() if "model" in path.name or "metrics" in path.name
-    ]
+    assert not Path("run").exists()
     train()
     assert metrics()["documents"] == 90
 

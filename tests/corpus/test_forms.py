@@ -107,7 +107,7 @@ def test_standard_input(monkeypatch, name):
     content = FORMS[name]
     data = content.encode() if isinstance(content, str) else content
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))
-    assert Files("-").fingerprint() != Files("-").fingerprint()
+    assert Files("-").fingerprint() is None
     assert Files("-").read() == CLEAN
 
 

@@ -9,8 +9,8 @@ import torch
 
 from tests.samples import themed_texts
 from torchtext_som import SOM, TopicMap, Vectorizer, distributed
+from torchtext_som.keywords import NodeWords
 from torchtext_som.terms import Words
-from torchtext_som.topics import NodeWords
 
 TEXTS = [f"{text} only{'ab'[i % 2]}" for i, text in enumerate(themed_texts(200)[0])]
 EVERYONE = np.arange(len(TEXTS))
@@ -19,7 +19,7 @@ EVERYONE = np.arange(len(TEXTS))
 def described(positions, refine):
     words, vectorizer = Words()([TEXTS[i] for i in positions]), Vectorizer()
     inputs = vectorizer.fit_transform(words), vectorizer.select(words)
-    model = TopicMap(SOM(4, 4, epochs=5), topics=4, refine=refine).fit(*inputs)
+    model = TopicMap(SOM(4, 4, epochs=5), topics=4, refine=refine).fit(inputs[0], counts=inputs[1])
     nodes, topics = model.match(*inputs).nodes.numpy(), model.node_topics.numpy()
     found = NodeWords.of(words, nodes, len(topics))
     best = found.representatives(words, nodes, topics, positions=positions)

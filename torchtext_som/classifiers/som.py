@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Self
 import torch
 from torch import Tensor
 
-from torchtext_som import distributed
 from torchtext_som.classifiers.base import Classifier
 from torchtext_som.classifiers.labels import LabelSpace
 from torchtext_som.evaluation.labels import Labels
+from torchtext_som.matrix import tally
 from torchtext_som.module import Device, OnEpoch
 from torchtext_som.options import Rule, Rules
 from torchtext_som.som import SOM
@@ -63,8 +63,8 @@ class SOMClassifier(Classifier):
             torch.from_numpy(array).to(nodes.device) for array in (labels.documents, labels.codes)
         )
         nodes = nodes % (len(grid) + 1)
-        votes = _tally(nodes[documents] * classes + codes, (len(grid) + 1) * classes)
-        votes, sizes = votes.view(-1, classes), _tally(nodes, len(grid) + 1)
+        votes = tally(nodes[documents] * classes + codes, (len(grid) + 1) * classes)
+        votes, sizes = votes.view(-1, classes), tally(nodes, len(grid) + 1)
         votes[-1], sizes[-1] = votes.sum(0), sizes.sum()
         # Squared distances on the grid differ by at least 1, so this fraction only breaks ties.
         handicap = torch.where(sizes > 0, 0.5 - 0.5 * sizes / sizes[:-1].max(), torch.inf)[:-1]
@@ -73,7 +73,3 @@ class SOMClassifier(Classifier):
         # A tie between classes goes to the more frequent one.
         shares -= 1e-6 * (1 - shares[-1]) * (shares > 0)
         return torch.cat([shares[sources], shares[-1:]])
-
-
-def _tally(cells: Tensor, size: int) -> Tensor:
-    return distributed.total(cells.new_zeros(size).scatter_add_(0, cells, torch.ones_like(cells)))

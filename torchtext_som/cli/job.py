@@ -17,7 +17,7 @@ from torchtext_som.cli import summary, sweep
 from torchtext_som.cli.console import Console, exit_on_user_error, explain
 from torchtext_som.cli.placement import choose_device
 from torchtext_som.cli.settings import ARABIC_SAMPLE, Settings
-from torchtext_som.errors import ConvergenceWarning
+from torchtext_som.errors import ConvergenceWarning, UserError
 from torchtext_som.runs import folder as run_folder
 from torchtext_som.runs.monitor import Monitor
 
@@ -40,8 +40,7 @@ def _single_run(config: DictConfig, folder: Path) -> float:
             leads = distributed.rank() == 0
             metrics = train(settings, device, folder, Console() if leads else Monitor())
     finally:
-        if folder != Path.cwd():
-            run_folder.discard_if_unused(folder)
+        run_folder.discard_if_empty(folder)
     if leads:
         summary.show(metrics, folder)
     return metrics[metrics["score"]]
@@ -64,7 +63,7 @@ def _job_of_sweep(config: DictConfig, folder: Path) -> float:
             traceback.print_exc()
         job.error = cause or repr(error)
         if job.folder:
-            run_folder.discard_if_unused(folder)
+            run_folder.discard_if_empty(folder)
     job.report()
     return job.score[1] if job.score else math.nan
 
@@ -85,8 +84,7 @@ def train(settings: Settings, device: Any, folder: Path, monitor: Monitor) -> di
     if config["corpus"].get("path") == ARABIC_SAMPLE:
         monitor.note("This is the model-written sample; set corpus.path to measure on real text.")
     with ExitStack() as stack:
-        if leads:
-            stack.enter_context(run_folder.claim(folder, config["overwrite"]))
+        _claim(stack, folder, config)
         data = load_dataset(
             settings.corpus,
             settings.fingerprint,
@@ -94,10 +92,10 @@ def train(settings: Settings, device: Any, folder: Path, monitor: Monitor) -> di
             settings.keywords,
             monitor,
         )
-        pipeline.columns, board = data.columns, None
-        if leads:
-            run_folder.begin(folder, yaml.safe_dump(config, allow_unicode=True, sort_keys=False))
-            board = stack.enter_context(Board(folder))
+        pipeline.columns, board = (
+            data.columns,
+            stack.enter_context(Board(folder)) if leads else None,
+        )
         with warnings.catch_warnings():
             warnings.simplefilter("always", ConvergenceWarning)
             warnings.showwarning = lambda message, *rest, **more: monitor.note(
@@ -125,6 +123,19 @@ def train(settings: Settings, device: Any, folder: Path, monitor: Monitor) -> di
             }
             run_folder.finish(folder, metrics)
     return metrics
+
+
+def _claim(stack: ExitStack, folder: Path, config: dict[str, Any]) -> None:
+    """The first process claims the folder, and all stop together if it cannot."""
+    refusal = None
+    if distributed.rank() == 0:
+        written = yaml.safe_dump(config, allow_unicode=True, sort_keys=False)
+        try:
+            stack.enter_context(run_folder.claim(folder, config["overwrite"], written))
+        except (UserError, OSError) as error:
+            refusal = error
+    if refusal := distributed.gather(refusal)[0]:
+        raise refusal
 
 
 def _score_name(wanted: str, metrics: dict[str, Any], monitor: Monitor) -> str:

@@ -3,12 +3,14 @@
 import os
 from functools import cache
 from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 from hydra.core.hydra_config import HydraConfig
 
 from torchtext_som import distributed
+from torchtext_som.cli.sweep import records_folder
 
 if TYPE_CHECKING:
     import torch
@@ -18,7 +20,7 @@ def choose_device(name: str) -> "torch.device":
     """With no GPU named, torchrun's processes and a sweep's workers each take their own."""
     import torch
 
-    from torchtext_som.module import resolve_device
+    from torchtext_som.devices import resolve_device
 
     device = resolve_device(name)
     if device.type != "cuda":
@@ -32,19 +34,18 @@ def choose_device(name: str) -> "torch.device":
 def gpu_index(gpus: int) -> int:
     if distributed.launched():
         return int(os.environ["LOCAL_RANK"])
-    hydra = HydraConfig.get()
-    parallel = "joblib" in (hydra.runtime.choices.get("hydra/launcher") or "")
-    return worker_slot(os.path.abspath(hydra.sweep.dir))[0] % gpus if parallel else 0  # noqa: PTH100
+    parallel = "joblib" in (HydraConfig.get().runtime.choices.get("hydra/launcher") or "")
+    return worker_slot(records_folder())[0] % gpus if parallel else 0
 
 
 @cache
-def worker_slot(sweep: str) -> tuple[int, Any]:
+def worker_slot(records: Path) -> tuple[int, Any]:
     """The lowest number that no other live worker of this sweep has, and the lock that holds it.
 
     A job's number would not do: a worker takes any job, so two could meet on one GPU.
     """
     for slot in count():
-        lock = FileLock(f"{sweep}/.jobs/worker-{slot}.lock", timeout=0)
+        lock = FileLock(records / f"worker-{slot}.lock", timeout=0)
         try:
             lock.acquire()
         except Timeout:

@@ -1,17 +1,19 @@
 """A composed configuration -> checked options, and the objects that they describe."""
 
 import re
+import uuid
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from torchtext_som import distributed, options
-from torchtext_som.cache import digest
+from torchtext_som.cache import code_digest, digest
 from torchtext_som.cli.plugins import named_class
 from torchtext_som.corpus import Corpus
 from torchtext_som.errors import UserError
 from torchtext_som.params import Configurable, defaults
+from torchtext_som.runs.dataset import identity
 from torchtext_som.terms import Representation
 from torchtext_som.terms.readable import readable_words
 from torchtext_som.terms.stopwords import LANGUAGE
@@ -32,6 +34,7 @@ _GENERAL: options.Rules = {
     "score": options.TEXT,
     "overwrite": options.FLAG,
 }
+_SET_AT_THE_TOP = {"metric", "seed", "weighting", "terms"}
 _MODELS: Mapping[str, options.Rules] = {
     "som": {**options.SOM, **options.TOPICS},
     "som_classifier": options.SOM,
@@ -57,15 +60,15 @@ class Settings:
             "report": {"text": options.FLAG},
         }
         for section, rules in sections.items():
-            _refuse_unknown(config[section], {"name", *rules}, section)
+            _refuse_unknown(config[section], {"name", *rules} - _SET_AT_THE_TOP, section)
             options.check(config[section], rules, f"{section}.")
         if "rows" in self.model:
             options.check_map(self.model, "model.")
         self.corpus: Corpus = _instance(config, "corpus")
         self.representation: Representation = _instance(config, "representation")
-        self._check_fit()
         # Finds a missing file now, and fixes which content the run stands for.
         self.fingerprint = self.corpus.fingerprint()
+        self._check_fit()
 
     @property
     def reduces(self) -> bool:
@@ -88,9 +91,10 @@ class Settings:
 
     @cached_property
     def digest(self) -> str:
-        """Changes with the options, the documents and the files that options name."""
-        relevant = {k: v for k, v in self.config.items() if k not in ("device", "overwrite")}
-        return digest([relevant, self.fingerprint, self.representation.portable_params()])
+        """Changes with the options, the documents, the files that options name, and the code."""
+        relevant = {key: value for key, value in self.config.items() if key != "overwrite"}
+        documents = self.fingerprint or uuid.uuid4().hex
+        return digest([relevant, documents, identity(self.representation), code_digest("**/*.py")])
 
     def flat(self) -> dict[str, Any]:
         """The options that bear on this model, by their names on the command line."""
@@ -106,10 +110,14 @@ class Settings:
         return flat
 
     def _check_fit(self) -> None:
-        if self.model.get("update") == "online" and distributed.launched():
-            raise UserError(
-                "the online rule cannot be shared among processes; use model.update=batch"
-            )
+        unshareable = {
+            "the online rule; use model.update=batch": self.model.get("update") == "online",
+            "one GPU; use device=cuda": ":" in self.config["device"],
+            "a pipe; set corpus.path to a file": self.fingerprint is None,
+        }
+        for what, applies in unshareable.items():
+            if applies and distributed.launched():
+                raise UserError(f"processes cannot share {what}")
         if self.kind == "nb" and (self.reduces or self.representation.needs_text):
             cause = "reduction=lsa" if self.reduces else "representation=embeddings"
             raise UserError(

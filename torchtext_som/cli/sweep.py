@@ -16,6 +16,7 @@ from omegaconf import DictConfig
 from torchtext_som.atomic import write_text
 from torchtext_som.cli.console import say, say_table
 from torchtext_som.cli.settings import Settings
+from torchtext_som.errors import UserError
 from torchtext_som.report.tables import printable
 from torchtext_som.runs.comparison import Comparison
 from torchtext_som.runs.folder import finished
@@ -31,6 +32,12 @@ class SweepStart(Callback):
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
         SweepStart.folder = Path(config.hydra.sweep.dir)
         shutil.rmtree(SweepStart.folder / _RECORDS, ignore_errors=True)
+
+
+def records_folder() -> Path:
+    """Where the current job reports, even if `hydra.job.chdir` has moved it."""
+    hydra = HydraConfig.get()
+    return Path(hydra.runtime.cwd, hydra.sweep.dir, _RECORDS)
 
 
 @dataclass
@@ -62,7 +69,7 @@ class Job:
         return " ".join(f"{k}={v}" for k, v in self.overrides.items() if keys is None or k in keys)
 
     def report(self) -> None:
-        path = Path(HydraConfig.get().sweep.dir) / _RECORDS / f"{self.number}.json"
+        path = records_folder() / f"{self.number}.json"
         write_text(path, json.dumps(asdict(self)))
         outcome = "{} {:.3f}".format(*self.score) if self.score else "failed"
         name = Path(self.folder).name if self.folder else self.describe()
@@ -75,6 +82,8 @@ def conclude(folder: Path) -> int:
     jobs = sorted(
         (Job(**json.loads(path.read_bytes())) for path in records), key=lambda j: j.number
     )
+    if not jobs:
+        raise UserError(f"no job reported to {folder}; the jobs' machines must share that folder")
     keys = dict.fromkeys(key for job in jobs for key in job.overrides)
     swept = [key for key in keys if len({job.overrides.get(key) for job in jobs}) > 1]
     runs = [

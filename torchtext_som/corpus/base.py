@@ -71,12 +71,17 @@ class Corpus(Configurable):
         return Documents.joined(self.batches())
 
     def fingerprint(self) -> object:
-        """A JSON value that changes with the content, the options and the code that reads them."""
+        """A JSON value that changes with the content, the options and the code that reads them.
+
+        None for a pipe, which can be read only once.
+        """
         from torchtext_som.cache import code_digest, digest
 
         self.check_options("corpus.")
+        if (content := self._content()) is None:
+            return None
         code = code_digest("corpus/*.py", "decoding.py")
-        return [type(self).__name__, digest([self.get_params(), self._content(), code])]
+        return [type(self).__name__, digest([self.get_params(), content, code])]
 
     def _batches(self) -> Iterator[Documents]:
         raise NotImplementedError

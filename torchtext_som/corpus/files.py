@@ -1,7 +1,6 @@
 """The user's own documents, in whatever form they were saved."""
 
 import os
-import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -74,7 +73,7 @@ class Files(Corpus):
 
         sources = find_sources(self.path or "", reading := Reading())
         if not all(source.path != STDIN and source.path.is_file() for source in sources):
-            return uuid.uuid4().hex  # a pipe can be read only once
+            return None
         try:
             return [sources, reading.notes, files_digest(source.path for source in sources)]
         except OSError as error:

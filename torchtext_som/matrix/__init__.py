@@ -2,7 +2,7 @@
 
 from torchtext_som.matrix.dense import DenseBlock, product, row_maxima
 from torchtext_som.matrix.memory import allocate, require_memory, workspace
-from torchtext_som.matrix.rows import Block, Rows
+from torchtext_som.matrix.rows import Block, Rows, tally
 from torchtext_som.matrix.sampling import sample
 from torchtext_som.matrix.sparse import SparseBlock
 
@@ -16,5 +16,6 @@ __all__ = [
     "require_memory",
     "row_maxima",
     "sample",
+    "tally",
     "workspace",
 ]

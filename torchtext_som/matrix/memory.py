@@ -24,7 +24,7 @@ def free_bytes(device: torch.device) -> int:
 
     limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else "max"
     free = psutil.virtual_memory().available
-    return free if limit == "max" else min(free, int(limit))
+    return free if limit == "max" else min(free, int(limit) - psutil.Process().memory_info().rss)
 
 
 def require_memory(needed: float, device: torch.device, what: str, advice: str) -> None:

@@ -96,7 +96,7 @@ class Rows:
         if (
             not self.is_sparse
             or self.device.type != "cpu"
-            or self.entries() > 4 * self.width * count
+            or self.entries() > min(4 * self.width * count, 4 * BLOCK_SIZE)
         ):
             sums = distributed.total(self.group_sums(groups, count, torch.float64)).float()
             return (sums @ mix for mix in mixes)
@@ -162,6 +162,11 @@ def _interleaved(own: Any) -> Any:
     shards = distributed.gather(own)
     places = np.concatenate([np.arange(shard.shape[0]) for shard in shards])
     return vstack(shards)[places.argsort(kind="stable")]
+
+
+def tally(cells: Tensor, size: int) -> Tensor:
+    """How often each number below `size` occurs, on all processes; `bincount` waits for a GPU."""
+    return distributed.total(cells.new_zeros(size).scatter_add_(0, cells, torch.ones_like(cells)))
 
 
 def join(parts: Iterable[Tensor]) -> Tensor:

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 from torchtext_som import distributed
-from torchtext_som.matrix.rows import Rows, vstack
+from torchtext_som.matrix.rows import Rows, join, vstack
 
 
 def sample(rows: Rows, count: int, seed: int) -> Rows:
@@ -15,11 +15,14 @@ def sample(rows: Rows, count: int, seed: int) -> Rows:
     """
     weights = np.random.default_rng(seed).random((rows.width, 16), np.float32)
     filled = (rows.power_sums(2) > 0).nonzero()[:, 0]
-    # Two projections, because different rows often share one float32. The product is wider than
-    # that, since a narrow one rounds differently from row to row.
-    high, low = (
-        (rows @ torch.from_numpy(weights).to(rows.device))[filled, :2].view(torch.int32).long().T
+    table = torch.from_numpy(weights).to(rows.device)
+    # Two projections, because different rows often share one float32. A dense product rounds by
+    # the shape of its block, unless it is taken in float64.
+    sums = join(
+        block @ table if rows.is_sparse else (block.values.double() @ table.double()).float()
+        for _, block in rows.chunks(0 if rows.is_sparse else rows.width)
     )
+    high, low = sums[filled, :2].view(torch.int32).long().T
     keys, order = ((high * 2_654_435_761 % 2**32) << 31 | low % 2**31).sort(stable=True)
     is_first = torch.cat([keys[:1] == keys[:1], keys[1:] != keys[:-1]])
     chosen, by_row = filled[order[is_first][:count]].sort()

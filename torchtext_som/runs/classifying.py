@@ -53,9 +53,9 @@ def run_classifier(
     train = folds[0][0]
     if len(folds) > 1:
         train = np.unique(np.concatenate([part for fold in folds for part in fold]))
-        inputs = pipeline.inputs(data.counts_of(train), fit=True, stage=monitor.stage)
+        features, _ = pipeline.inputs(data.counts_of(train), fit=True, stage=monitor.stage)
         with monitor.stage("training"):
-            pipeline.model.fit(*inputs, labels[train[distributed.is_mine(train)]])
+            pipeline.model.fit(features, labels[train[distributed.is_mine(train)]])
 
     metrics = {
         "documents": len(data),
@@ -93,8 +93,8 @@ def _fit_and_predict(
 ) -> np.ndarray:
     """The predictions for the fold's test documents. `watch` also draws the learning curves."""
     (train, test), model = fold, pipeline.model
-    (features,) = pipeline.inputs(data.counts_of(train), fit=True, stage=monitor.stage)
-    (held_out,) = pipeline.inputs(data.counts_of(test), stage=monitor.stage)
+    features, _ = pipeline.inputs(data.counts_of(train), fit=True, stage=monitor.stage)
+    held_out, _ = pipeline.inputs(data.counts_of(test), stage=monitor.stage)
     held_out = Rows.of(held_out, model.device)
 
     def predict() -> np.ndarray:

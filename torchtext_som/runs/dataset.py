@@ -2,7 +2,7 @@
 
 import inspect
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
@@ -29,7 +29,7 @@ class Dataset:
     labels: Sequence[tuple[str, ...]]
     splits: Sequence[str]
     originals: np.ndarray  # the first document with the same text
-    excerpts: Sequence[str]
+    excerpts: Sequence[str]  # on the first process only
     columns: dict[str, Any]
     counts: Counts
     words: Counts | None  # for keywords
@@ -56,7 +56,7 @@ def load_dataset(
         monitor.note(note)
     with monitor.stage("terms"):
         counts = source.counts(terms)
-        same = words is not None and _identity(words) == _identity(terms)
+        same = words is not None and identity(words) == identity(terms)
         word_counts = None if words is None else counts if same else source.counts(words)
     kinds = [(tuple(labels), split) for labels, split in facts["kinds"]]
     labels, splits = (
@@ -81,6 +81,7 @@ class _Source:
         self, corpus: Corpus, fingerprint: object, monitor: Monitor, keep_texts: bool
     ) -> None:
         self.corpus, self.monitor, self.keep_texts = corpus, monitor, keep_texts
+        self.fingerprint = fingerprint
         code = code_digest(
             "arrays.py", "cleaning.py", "runs/*.py", "terms/*", "arabic/*", "wordnet/*"
         )
@@ -88,7 +89,7 @@ class _Source:
         self.key = [fingerprint, distributed.rank(), distributed.size(), code, libraries]
 
     def facts(self) -> Entry:
-        return cached("documents", self.key, lambda: self._read[0])
+        return self._cached("documents", None, lambda: self._read[0])
 
     def counts(self, terms: Representation) -> Counts:
         def count() -> Entry:
@@ -99,16 +100,19 @@ class _Source:
                 {n: getattr(matrix, n) for n in names} or {"dense": matrix}
             )
 
-        entry = cached("counts", [self.key, _identity(terms)], count)
+        entry = self._cached("counts", identity(terms), count)
         if "dense" in entry:
             return Counts(entry["dense"], entry["terms"])
         shape = len(entry["indptr"]) - 1, len(entry["terms"])
         arrays = entry["data"], entry["indices"], entry["indptr"]
         return Counts(sparse.csr_matrix(arrays, shape), entry["terms"])
 
+    def _cached(self, name: str, key: object, build: Callable[[], Entry]) -> Entry:
+        return build() if self.fingerprint is None else cached(name, [self.key, key], build)
+
     @cached_property
     def _tokens(self) -> Tokens:
-        return Tokens(**cached("tokens", self.key, lambda: vars(self._read[1])))
+        return Tokens(**self._cached("tokens", None, lambda: vars(self._read[1])))
 
     @cached_property
     def _read(self) -> tuple[Entry, Tokens, list[str]]:
@@ -130,13 +134,15 @@ class _Source:
                 kind_of.extend([kinds.setdefault(pair, len(kinds)) for pair in pairs])
                 hashes.append(np.fromiter(map(hash, batch.texts), np.int64, len(batch)))
                 empty += batch.texts.count("") + sum(map(str.isspace, batch.texts))
-                excerpts.add(batch.texts)
+                excerpts.add(batch.texts if distributed.rank() == 0 else ())
                 texts.extend(own if self.keep_texts else ())
                 advance(len(batch))
                 yield from own
 
         with self.monitor.stage("reading"), self.monitor.progress("documents") as advance:
             tokens = tokenize(own_texts(advance))
+        if self.fingerprint is not None and self.corpus.fingerprint() != self.fingerprint:
+            raise UserError("the corpus changed while it was being read; run again")
         if empty == len(ids):
             what = f"all {empty:,} documents are empty" if empty else "it holds no documents"
             raise UserError(f"nothing to learn from in the corpus: {what}")
@@ -161,7 +167,7 @@ class _Source:
         return facts, tokens, texts
 
 
-def _identity(terms: Representation) -> list[object]:
+def identity(terms: Representation) -> list[object]:
     """All that a representation's counts depend on, the code of a user's own class included."""
     classes = [cls for cls in type(terms).__mro__ if issubclass(cls, Representation)]
     code = files_digest(Path(inspect.getfile(cls)) for cls in classes)

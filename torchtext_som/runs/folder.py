@@ -15,6 +15,7 @@ from torchtext_som.errors import UserError
 METRICS = "metrics.json"
 # Lets a later run tell the remains of an earlier one from the user's own files of the same names.
 _MARK = ".torchtext-som"
+_EARLIER = ".earlier-run"  # where the run being replaced waits until the new one is whole
 _OUTPUTS = (
     *(METRICS, "config.yaml", "model", "events.out.tfevents.*", ".*.partial"),
     *(
@@ -25,7 +26,7 @@ _OUTPUTS = (
         "projector",
         "projector_config.pbtxt",
     ),
-    *("predictions.csv", "classes.csv"),
+    *("predictions.csv", "classes.csv", _MARK),
 )
 
 
@@ -37,16 +38,44 @@ def finished(folder: Path) -> dict[str, Any] | None:
 
 
 @contextmanager
-def claim(folder: Path, overwrite: bool) -> Iterator[None]:
-    """Keep other runs out of `folder`, having checked that writing there loses nothing."""
+def claim(folder: Path, overwrite: bool, config: str) -> Iterator[None]:
+    """Have `folder` to oneself. If the run fails, the folder is left as it was found."""
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / ".lock", timeout=0)
     try:
-        with lock:
-            _check_free(folder, overwrite)
-            yield
+        lock.acquire()
     except Timeout:
         raise UserError(f"another run is writing to {folder}; set another hydra.run.dir") from None
+    try:
+        _settle(folder)
+        _check_free(folder, overwrite)
+        try:
+            (folder / _EARLIER).mkdir()
+            for path in _outputs(folder):
+                path.rename(folder / _EARLIER / path.name)
+            write_text(folder / _MARK, "")
+            write_text(folder / "config.yaml", config)
+            yield
+        finally:
+            _settle(folder)
+    finally:
+        with suppress(OSError):  # Windows cannot delete a file that is open
+            Path(lock.lock_file).unlink()
+        lock.release()
+
+
+def _settle(folder: Path) -> None:
+    """End the last run, even a killed one: keep it if it finished, else what was there before."""
+    if not (earlier := folder / _EARLIER).is_dir():
+        return
+    if not (folder / METRICS).exists():
+        # The mark is set aside last; until it has been, what is left in the folder is old.
+        moved = _outputs(earlier)
+        for path in _outputs(folder) if not moved or moved[-1].name == _MARK else ():
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        for path in reversed(moved):
+            path.rename(folder / path.name)
+    shutil.rmtree(earlier)
 
 
 def _check_free(folder: Path, overwrite: bool) -> None:
@@ -60,22 +89,13 @@ def _check_free(folder: Path, overwrite: bool) -> None:
         )
 
 
-def begin(folder: Path, config: str) -> None:
-    """Clear what an earlier run left, `metrics.json` first, and record the configuration."""
-    for path in _outputs(folder):
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
-    (folder / _MARK).touch()
-    write_text(folder / "config.yaml", config)
-
-
 def finish(folder: Path, metrics: dict[str, Any]) -> None:
     write_text(folder / METRICS, json.dumps(metrics, indent=2, ensure_ascii=False) + "\n")
 
 
-def discard_if_unused(folder: Path) -> None:
+def discard_if_empty(folder: Path) -> None:
     with suppress(OSError):
-        if {path.name for path in folder.iterdir()} <= {".lock"}:
-            (folder / ".lock").unlink(missing_ok=True)
+        if folder != Path.cwd():
             folder.rmdir()
 
 

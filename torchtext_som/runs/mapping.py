@@ -35,7 +35,7 @@ def run_map(
     A process that is given no board takes part in training but writes nothing.
     """
     model, everyone, classes = pipeline.model, np.arange(len(data)), _classes(data.labels)
-    inputs = pipeline.inputs(data.counts, fit=True, stage=monitor.stage)
+    features, more = pipeline.inputs(data.counts, fit=True, stage=monitor.stage)
     epochs = model.som.epochs
     pictured = set(np.linspace(1, epochs, _SNAPSHOTS).round().tolist())
     snapshots: dict[int, Any] = {}
@@ -53,10 +53,10 @@ def run_map(
                     snapshots[epoch] = model.som_.u_matrix(), nodes
 
     with monitor.stage("training"), monitor.progress("epochs", epochs) as advance:
-        model.fit(*inputs, on_epoch=on_epoch)
+        model.fit(features, **more, on_epoch=on_epoch)
     with monitor.stage("scoring"):
-        match = model.match(*inputs, second=True)
-        del inputs
+        match = model.match(features, **more, second=True)
+        del features, more
         assert data.words is not None
         result = TextMap(pipeline, match, data.words, data.ids, data.excerpts, data.labels, title)
         grid, hits = model.som_.grid, np.bincount(result.nodes + 1)[1:]

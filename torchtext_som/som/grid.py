@@ -1,10 +1,14 @@
 """Where the nodes are, and how strongly each pulls the others."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import torch
 from torch import Tensor
+
+from torchtext_som import options
 
 # Beyond this exponent a Gaussian is below float32 rounding. Stopping there avoids slow subnormals.
 _GAUSSIAN_CUTOFF = 30
@@ -56,6 +60,15 @@ class Grid:
     @property
     def _row_height_squared(self) -> float:
         return 0.75 if self.hexagonal else 1.0
+
+
+def map_size(given: Mapping[str, Any], documents: int) -> tuple[int, int]:
+    """The rows and columns for a SOM's options. Left to "auto", the map is an even square of
+    about 5√documents nodes, the SOM Toolbox's rule."""
+    options.check_map(given)
+    side = 2 * min(max(round((5 * documents**0.5) ** 0.5 / 2), 1), 16)
+    sides = [int(given[name]) for name in ("rows", "cols") if given[name] != "auto"] or [side]
+    return sides[0], sides[-1]
 
 
 def pull(squared_distances: Tensor, neighborhood: str, sigma: float) -> Tensor:

@@ -9,15 +9,16 @@ from torch import Tensor
 
 from torchtext_som import distributed, options
 from torchtext_som.errors import UserError
-from torchtext_som.matrix import Rows, allocate, require_memory, sample, workspace
+from torchtext_som.matrix import Rows, allocate, require_memory, sample
 from torchtext_som.matrix.rows import join
 from torchtext_som.module import Device, Model, OnEpoch
 from torchtext_som.som import start
 from torchtext_som.som.batch import batch_update
-from torchtext_som.som.grid import Grid, pull
+from torchtext_som.som.grid import Grid, map_size, pull
 from torchtext_som.som.metrics import METRICS
 from torchtext_som.som.online import online_update
 from torchtext_som.som.search import Match, nearest, tiles_of
+from torchtext_som.som.u_matrix import u_matrix
 
 _FINAL_RATE = 0.02  # the share of `learning_rate` that is left at the end
 
@@ -158,20 +159,7 @@ class SOM(Model):
 
     def u_matrix(self) -> np.ndarray:
         """Each node's mean distance to the adjacent nodes, rows × cols."""
-        grid, metric, weight = self.grid, METRICS[self.metric], self.weight.float()
-        pairs = grid.adjacent_pairs()
-        a, b = pairs.T
-        overlap = weight.new_zeros(len(pairs))
-        for part in weight.split(max(workspace(weight.device) // max(len(pairs), 1), 64)):
-            nodes = part.T.contiguous()
-            overlap += metric.pair_overlap(nodes.index_select(0, a), nodes.index_select(0, b)).sum(
-                1
-            )
-        sizes = metric.sizes(weight)
-        gaps = metric.distance(metric.affinity(overlap, sizes[a], sizes[b]), sizes[a])
-        ends = pairs.numpy(force=True).ravel()
-        totals = np.bincount(ends, gaps.numpy(force=True).repeat(2), len(grid))
-        return (totals / np.bincount(ends, minlength=len(grid)).clip(1)).reshape(grid.rows, -1)
+        return u_matrix(self.weight.float(), self.grid, METRICS[self.metric])
 
     def _start(self, rows: Rows, sizes: Tensor) -> Grid:
         """Choose the map's size, and set the codebook that training starts from."""
@@ -180,9 +168,9 @@ class SOM(Model):
             raise UserError("there is nothing to map: X has no rows, or only rows of zeros")
         if self.update == "online" and distributed.size() > 1:
             raise UserError("the online rule cannot be shared among processes; use update=batch")
-        height, width = self._size(documents)
+        height, width = map_size(self.get_params(), documents)
         nodes, device = height * width, rows.device
-        copies = 2 if device.type == "cpu" else 6
+        copies = 2 if device.type == "cpu" else 9
         require_memory(
             4 * nodes * (copies * rows.width + 3 * nodes),
             device,
@@ -208,13 +196,6 @@ class SOM(Model):
                 match = Match(winners, winners)
                 _exhaust(batch_update(self.weight, self.mass.clone(), examples, match, reach))
         return grid
-
-    def _size(self, documents: int) -> tuple[int, int]:
-        """About 5√n nodes, the SOM Toolbox's rule, in an even square; a side given is kept."""
-        side = 2 * min(max(round((5 * documents**0.5) ** 0.5 / 2), 1), 16)
-        options.check_map(self.get_params())
-        sides = [int(n) for n in (self.rows, self.cols) if n != "auto"] or [side]
-        return sides[0], sides[-1]
 
     def _sigma(self, grid: Grid, progress: Any) -> Any:
         first = max(grid.rows, grid.cols) / 3 if self.sigma == "auto" else float(self.sigma)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from torchtext_som import distributed
-from torchtext_som.matrix import Rows, row_maxima
+from torchtext_som.matrix import Rows, row_maxima, tally
 from torchtext_som.som.grid import Grid
 from torchtext_som.som.metrics import Metric
 
@@ -26,9 +26,7 @@ class Match:
 
     def hits(self, nodes: int) -> Tensor:
         """Documents per node, on all processes."""
-        counts = self.nodes.new_zeros(nodes + 1)
-        counts.scatter_add_(0, self.nodes + 1, torch.ones_like(self.nodes))
-        return distributed.total(counts[1:])
+        return tally(self.nodes + 1, nodes + 1)[1:]
 
     def quantization_error(self) -> float:
         return self._mean(self.distances)

@@ -74,7 +74,7 @@ class Embeddings(Representation):
 
     def _encoder(self) -> Any:
         self.check_options()
-        from torchtext_som.module import resolve_device
+        from torchtext_som.devices import resolve_device
 
         return _load(self._location(), str(resolve_device(self.device)))
 

@@ -14,6 +14,7 @@ from torchtext_som.matrix import Rows, require_memory
 from torchtext_som.matrix.rows import join
 from torchtext_som.module import Device, Model, OnEpoch
 from torchtext_som.som import SOM, Match
+from torchtext_som.som.grid import map_size
 from torchtext_som.som.metrics import METRICS
 from torchtext_som.topics import search
 from torchtext_som.topics.marks import mark_share, marked
@@ -68,8 +69,17 @@ class TopicMap(Model):
             super().__setattr__(name, value)
 
     @torch.no_grad()
-    def fit(self, features: Any, counts: Any = None, *, on_epoch: OnEpoch | None = None) -> Self:
+    def fit(
+        self,
+        features: Any,
+        y: object = None,
+        *,
+        counts: Any = None,
+        on_epoch: OnEpoch | None = None,
+    ) -> Self:
         """`counts` is a sparse matrix of term counts. `on_epoch` goes to the map's `fit`."""
+        if sparse.issparse(y):
+            raise UserError("the second argument is y, which a map ignores; pass counts=")
         rows = self._training_rows(features)
         for name, _ in self.named_buffers(recurse=False):  # forget an earlier fit
             setattr(self, name, torch.empty(0, device=rows.device))
@@ -107,8 +117,8 @@ class TopicMap(Model):
         nodes = self.match(features, counts).nodes
         return torch.where(nodes >= 0, self.node_topics[nodes], -1).numpy(force=True)
 
-    def fit_predict(self, features: Any, counts: Any = None) -> np.ndarray:
-        return self.fit(features, counts).predict(features, counts)
+    def fit_predict(self, features: Any, y: object = None, *, counts: Any = None) -> np.ndarray:
+        return self.fit(features, y, counts=counts).predict(features, counts)
 
     def _new_map(self) -> SOM:
         given = {} if self.som is None else self.som.get_params()
@@ -117,7 +127,7 @@ class TopicMap(Model):
     def _wanted(self, documents: int) -> int | None:
         if self.topics == "auto":
             return None
-        height, width = self.som_._size(documents)
+        height, width = map_size(self.som_.get_params(), documents)
         if documents and int(self.topics) > height * width:
             raise UserError(
                 f"topics={self.topics} is more than the {height * width} nodes of a {height} × "
@@ -157,8 +167,8 @@ class TopicMap(Model):
         """A node goes with most of its documents' marks. Where that gives too few topics, as on a
         plain map, which has no marks, the nodes of each mark are merged only so far."""
         grid, kinds = self.som_.grid, max(len(self.bias), 1)
-        cells = (nodes * kinds + marks)[nodes >= 0].bincount(minlength=len(grid) * kinds)
-        votes = distributed.total(cells).view(-1, kinds).numpy(force=True)
+        cells = (nodes * kinds + marks)[nodes >= 0]
+        votes = matrix.tally(cells, len(grid) * kinds).view(-1, kinds).numpy(force=True)
         hits = votes.sum(1)
         groups = votes[hits > 0].argmax(1)
         count = min(wanted, len(groups))

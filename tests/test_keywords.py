@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from tests.samples import THEMES, themed_texts
+from torchtext_som import keywords
+from torchtext_som.keywords import NodeWords
 from torchtext_som.terms import Words
-from torchtext_som.topics import NodeWords, keywords
 
 
 def described(texts, nodes, size=None, language="english"):
