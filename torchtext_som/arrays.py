@@ -10,6 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from torchtext_som.threads import cores, spans
+
 
 def lengths_of(items: Sequence[Sized]) -> np.ndarray:
     return np.fromiter(map(len, items), np.int64, len(items))
@@ -26,6 +28,14 @@ def steps(offsets: np.ndarray) -> np.ndarray:
     return offsets[1:] - offsets[:-1]
 
 
+def even_spans(offsets: np.ndarray, size: int) -> list[tuple[int, int]]:
+    """`spans` of one length, and so many that no core idles while another takes the last."""
+    total = int(offsets[-1])
+    count = total // size + 1
+    count += -count % min(count, cores())
+    return spans(offsets, total // count + 1)
+
+
 def concatenate(parts: Iterable[Sequence[np.ndarray]], room: Sequence[int]) -> list[np.ndarray]:
     """Join the parts' first arrays, their second ones and so on, each part as it arrives.
 
@@ -37,6 +47,8 @@ def concatenate(parts: Iterable[Sequence[np.ndarray]], room: Sequence[int]) -> l
     ends = [len(whole) for whole in wholes]
     for part in parts:
         for i, array in enumerate(part):
+            if not len(array):  # the whole may still be the first part, which can be read-only
+                continue
             start, ends[i] = ends[i], ends[i] + len(array)
             if ends[i] > len(wholes[i]):
                 grown = np.empty(room[i] if room[i] >= ends[i] else 2 * ends[i], array.dtype)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable
-from itertools import repeat
+from itertools import compress, repeat
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
@@ -120,9 +120,10 @@ class Vectorizer(Estimator):
                 f"weighting={self.weighting} gives every term the weight 0, because all "
                 f"{documents} documents hold the same terms; use weighting=sublinear"
             )
-        self.load_state_dict({"terms": [terms[i] for i in kept.tolist()], "weights": weights})
         columns = np.full(len(terms), -1, np.int32)
         columns[kept] = np.arange(len(kept))
+        vocabulary = compress(terms, (columns >= 0).tolist())
+        self.load_state_dict({"terms": vocabulary, "weights": weights})
         return counts, columns[places]
 
     def _choose(self, frequency: np.ndarray, documents: int) -> np.ndarray:

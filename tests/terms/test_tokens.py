@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 from tests.terms import reference
-from torchtext_som.arrays import concatenate
+from torchtext_som.arrays import concatenate, even_spans
 from torchtext_som.errors import UserError
 from torchtext_som.terms import tokenize
 
@@ -72,6 +72,14 @@ def test_batches_do_not_show(small_chunks):
     assert split(iter(texts)) == [reference.words(text) for text in texts]
 
 
+def test_a_later_batch_may_hold_no_word(small_chunks):
+    assert split(["a"] * 7 + ["", "?"]) == [["a"]] * 7 + [[], []]
+
+
+def test_a_piece_that_cleaning_empties_ends_no_sentence():
+    assert split(["a. b \u200f c"], "sentences") == [["a"], ["b", "c"]]
+
+
 def test_missing_values_are_empty_documents():
     assert split([None, float("nan"), pd.NA, np.str_("a")]) == [[], [], [], ["a"]]
 
@@ -80,6 +88,14 @@ def test_missing_values_are_empty_documents():
 def test_other_input_is_refused(texts):
     with pytest.raises(UserError, match=r"list or a column|must be strings"):
         tokenize(texts)
+
+
+@pytest.mark.parametrize(("size", "expected"), [(200, [120]), (100, [60, 60]), (50, [30] * 4)])
+def test_even_spans_keep_two_cores_busy(monkeypatch, size, expected):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    lengths = [b - a for a, b in even_spans(np.arange(121), size)]
+    assert sum(lengths) == 120
+    assert lengths == pytest.approx(expected, abs=3)
 
 
 @pytest.mark.parametrize("room", [0, 7, 1000])

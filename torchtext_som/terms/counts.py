@@ -9,13 +9,14 @@ from scipy import sparse
 
 from torchtext_som.arrays import (
     concatenate,
+    even_spans,
     offsets_of,
     sorted_dictionary,
     steps,
     string_array,
 )
 from torchtext_som.terms.tokens import Tokens
-from torchtext_som.threads import spans, thread_map
+from torchtext_som.threads import thread_map
 
 # Entries handled at a time: enough to amortise Python, few enough to stay in the CPU's cache.
 CHUNK = 1 << 19
@@ -54,7 +55,7 @@ class Counts:
             block.sort_indices()
             return block.data, block.indices, steps(block.indptr)
 
-        parts = thread_map(regrouped, spans(self.matrix.indptr, CHUNK))
+        parts = thread_map(regrouped, even_spans(self.matrix.indptr, CHUNK))
         return Counts(stack(parts, len(terms), self.matrix.nnz), terms)
 
 
@@ -77,7 +78,9 @@ def count_ids(
         chunk = ids[offsets[0] : offsets[-1]]
         return tally(chunk if columns is None else columns.take(chunk), steps(offsets), len(terms))
 
-    return Counts(stack(thread_map(counted, spans(documents, CHUNK)), len(terms), len(ids)), terms)
+    return Counts(
+        stack(thread_map(counted, even_spans(documents, CHUNK)), len(terms), len(ids)), terms
+    )
 
 
 def tally(columns: np.ndarray, lengths: np.ndarray, width: int) -> Part:

@@ -11,6 +11,7 @@ from torchtext_som.arrays import (
     as_arrow,
     as_numpy,
     code_points,
+    even_spans,
     lengths_of,
     offsets_of,
     steps,
@@ -19,7 +20,7 @@ from torchtext_som.options import Rule, Rules, whole
 from torchtext_som.terms.base import Representation
 from torchtext_som.terms.counts import CHUNK, Counts, Part, stack, tally
 from torchtext_som.terms.tokens import Tokens
-from torchtext_som.threads import spans, thread_map
+from torchtext_som.threads import thread_map
 
 _N = whole(1, 16)
 _RANGE = Rule(
@@ -48,7 +49,7 @@ class CharNgrams(Representation):
             documents = starts[offsets - offsets[0]]
             return *_distinct(_keys(letters, documents, low, high)), steps(documents) * sizes
 
-        chunks = thread_map(encoded, spans(tokens.documents, CHUNK // (3 * sizes)))
+        chunks = thread_map(encoded, even_spans(tokens.documents, CHUNK // (3 * sizes)))
         keys, found, lengths = map(list, zip(*chunks, strict=True))
         starts = offsets_of(lengths_of(keys))
         distinct, places = _distinct(np.concatenate(keys))

@@ -21,6 +21,7 @@ from torchtext_som.arrays import (
     as_numpy,
     bytes_of,
     concatenate,
+    even_spans,
     from_bytes,
     lengths_of,
     offsets_of,
@@ -32,7 +33,7 @@ from torchtext_som.arrays import (
 )
 from torchtext_som.cleaning import clean
 from torchtext_som.errors import UserError
-from torchtext_som.threads import spans, thread_map
+from torchtext_som.threads import thread_map
 
 _BATCH_TEXTS = 16_384
 _BATCH_CHARACTERS = 1 << 21
@@ -98,7 +99,8 @@ def text_batches(texts: Iterable[Any]) -> Iterator[list[str]]:
     while True:
         if set(map(type, group)) != {str}:
             group = [_as_text(value) for value in group]
-        yield from (group[a:b] for a, b in spans(offsets_of(lengths_of(group)), _BATCH_CHARACTERS))
+        offsets = offsets_of(lengths_of(group))
+        yield from (group[a:b] for a, b in even_spans(offsets, _BATCH_CHARACTERS))
         if not (group := list(islice(stream, _BATCH_TEXTS))):
             return
 

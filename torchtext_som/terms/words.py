@@ -63,9 +63,9 @@ class Words(Representation):
         keep = lengths_of(words) >= self.min_length
         short = (~keep).nonzero()[0]
         keep[short] = [is_ideograph(words[i]) for i in short.tolist()]
-        keep &= ~np.fromiter(map(stop.__contains__, words), bool, len(words))
+        keep &= ~np.frombuffer(bytes(map(stop.__contains__, words)), bool)
         if not self.numbers:
-            keep &= ~np.fromiter(map(str.isdigit, words), bool, len(words))
+            keep &= ~np.frombuffer(bytes(map(str.isdigit, words)), bool)
         return keep
 
     def portable_params(self) -> dict[str, object]:
