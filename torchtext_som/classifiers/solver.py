@@ -42,6 +42,8 @@ class Solver:
         self.steps = 0
         stiffness = 2 * costs.median() * rows.power_sums(2)[:, None]
         self.softening = (_STIFFEST / stiffness).clamp_(max=1)
+        if hinge:  # it needs the shift anyway, and with softer forces gets there in fewer steps
+            self.softening.clamp_(max=stiffness.rsqrt() / 2)
         pairs = torch.stack([self.softening, torch.ones_like(stiffness)])
         soft, documents = total(pairs.sum((1, 2), dtype=torch.float64)).tolist()
         self.ease = soft / documents
