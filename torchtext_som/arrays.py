@@ -32,7 +32,8 @@ def even_spans(offsets: np.ndarray, size: int) -> list[tuple[int, int]]:
     """`spans` of one length, and so many that no core idles while another takes the last."""
     total = int(offsets[-1])
     count = total // size + 1
-    count += -count % min(count, cores())
+    if count > 2:  # one or two always share out evenly
+        count += -count % min(count, cores())
     return spans(offsets, total // count + 1)
 
 

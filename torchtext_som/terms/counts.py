@@ -63,7 +63,7 @@ def count_words(tokens: Tokens, keep: np.ndarray | None = None) -> Counts:
     """Count the words, or those where the boolean `keep` is set."""
     if keep is None:
         return count_ids(tokens.ids, tokens.documents, tokens.words)
-    columns = np.where(keep, np.cumsum(keep, dtype=np.int32) - 1, np.int32(-1))
+    columns = keep.cumsum(dtype=np.int32) * keep - 1
     terms = list(compress(tokens.words, keep.tolist()))
     return count_ids(tokens.ids, tokens.documents, terms, columns)
 
