@@ -56,6 +56,7 @@ class _PeakMemory:
 
     def __enter__(self) -> "_PeakMemory":
         self.process, self.done = psutil.Process(), threading.Event()
+        self.children: list[psutil.Process] = []
         self.base, self.added = self._resident(), 0
         self.sampler = threading.Thread(target=self._watch)
         self.sampler.start()
@@ -67,11 +68,14 @@ class _PeakMemory:
         self.added = max(self.added, self._resident() - self.base)
 
     def _watch(self) -> None:
+        samples = 0
         while not self.done.wait(0.01):
+            if (samples := samples + 1) % 25 == 0:  # finding them takes time from the work
+                self.children = self.process.children(recursive=True)
             self.added = max(self.added, self._resident() - self.base)
 
     def _resident(self) -> int:
         try:
-            return sum(p.memory_info().rss for p in [self.process, *self.process.children(True)])
+            return sum(p.memory_info().rss for p in [self.process, *self.children])
         except psutil.NoSuchProcess:
             return 0

@@ -13,7 +13,7 @@ defaults:
 
 seed: 0
 device: auto # cpu, cuda or cuda:1
-language: english # chooses stop words and stemmer
+language: auto # or english, arabic, german, ...; chooses stop words and stemmer
 
 vocabulary:
   min_df: 1 # a number of documents, or with a decimal point, a share of them

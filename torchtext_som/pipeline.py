@@ -58,6 +58,11 @@ class Pipeline(Configurable):
         features, more = self.inputs(texts)
         return self.placement(self.model.match(features, **more))
 
+    def knows(self, texts: Texts) -> np.ndarray:
+        """Whether each text has any term that the model was trained on."""
+        known: Any = self.vectorizer.select(texts)
+        return np.diff(known.indptr) > 0 if hasattr(known, "indptr") else known.any(1)
+
     def placement(self, match: Match) -> dict[str, np.ndarray]:
         """Each document's `node`, its `row` and `col`, its `topic` and its `distance`."""
         nodes = match.nodes.numpy(force=True)

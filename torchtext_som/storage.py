@@ -30,6 +30,8 @@ _MODELS = (Pipeline, Vectorizer, LSA, SOM, TopicMap, LinearSVM, MultinomialNB, S
 
 def save(pipeline: Pipeline, folder: str | os.PathLike[str]) -> None:
     """Write a fitted pipeline to a new folder, which appears only once it is whole."""
+    if not isinstance(pipeline, Pipeline):
+        raise UserError(f"save takes a Pipeline; for a {type(pipeline).__name__}, use state_dict()")
     folder = Path(folder).expanduser()
     if folder.exists() and any(folder.iterdir()):
         raise UserError(f"{folder} is not empty; save to a new folder")
@@ -69,7 +71,7 @@ def load(
     folder = Path(run).expanduser()
     folder = folder / "model" if (folder / "model").is_dir() else folder
     if not (folder / _MANIFEST).is_file():
-        raise UserError(f"no saved model in {run}: expected model/{_MANIFEST} there")
+        raise UserError(f"no saved model in {run}: give the folder of one finished run")
     target = resolve_device(device)
     try:
         content = _read_manifest(folder)

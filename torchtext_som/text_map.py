@@ -20,6 +20,7 @@ from torchtext_som.report.html import map_page, notebook_frame
 from torchtext_som.report.view import MapView
 from torchtext_som.som import SOM, Match
 from torchtext_som.terms import Counts, Representation, Words, tokenize
+from torchtext_som.terms.language import guess_language
 from torchtext_som.terms.readable import readable_words
 from torchtext_som.topics import TopicMap
 from torchtext_som.vectorizer import Vectorizer
@@ -114,7 +115,7 @@ def map_texts(
     texts: Iterable[str],
     *,
     topics: int | str = "auto",
-    language: str = "english",
+    language: str = "auto",
     representation: Representation | None = None,
     som: SOM | None = None,
     labels: Iterable[object] | None = None,
@@ -123,14 +124,18 @@ def map_texts(
     device: Device = "auto",
 ) -> TextMap:
     """Map texts with the settings of `python train.py`. `labels` only colour the picture."""
-    terms = Words(language=language) if representation is None else representation
-    som = SOM(seed=seed) if som is None else som
-    words = readable_words(terms, language)
-    for part in (terms, words):
-        part.check_options()
     listed = list(texts) if iter(texts) is texts else texts
     tokens = tokenize(listed)
     excerpts = [text if isinstance(text, str) else "" for text in listed]
+    if not isinstance(representation, Representation | None):
+        raise UserError(f"representation must be an object such as Stems(), not {representation!r}")
+    if language not in ("auto", getattr(representation, "language", language)):
+        raise UserError(f"give the representation language={language!r} too")
+    language = guess_language(excerpts) if language == "auto" else language
+    terms = Words(language=language) if representation is None else representation
+    som, words = SOM(seed=seed) if som is None else som, readable_words(terms, language)
+    for part in (terms, words):
+        part.check_options()
     names = [()] * len(excerpts) if labels is None else [(str(label),) for label in labels]
     if len(names) != len(excerpts):
         raise UserError(f"there are {len(excerpts)} texts but {len(names)} labels")

@@ -139,7 +139,7 @@ class Vectorizer(Estimator):
         kept = np.flatnonzero((frequency > 0) & (frequency >= low) & (frequency <= high))
         if not len(kept):
             raise UserError(
-                f"no term occurs in {low:g} to {high:g} of the {documents} documents; "
+                f"no term is in at least {low:g} and at most {high:g} of {documents} documents; "
                 "lower min_df or raise max_df"
             )
         if self.max_features is None or len(kept) <= self.max_features:

@@ -28,11 +28,17 @@ def test_the_text_column_defaults_to_the_one_trained_on(train, command):
 
 
 def test_an_existing_file_is_kept(command):
-    before = Path("docs.jsonl").read_bytes()
-    assert (
-        "--overwrite" in command("predict", "run", "docs.jsonl", "-o", "docs.jsonl", status=1).err
-    )
-    assert Path("docs.jsonl").read_bytes() == before
+    Path("docs.csv").write_text("mine")
+    assert "--overwrite" in command("predict", "run", "new.csv", "-o", "docs.csv", status=1).err
+    arguments = "predict", "run", "docs.csv", "-o", "./docs.csv", "--overwrite"
+    assert "is the input" in command(*arguments, status=1).err
+    assert Path("docs.csv").read_text() == "mine"
+
+
+def test_documents_without_a_known_term_are_counted(train, command):
+    train("model=nb")
+    Path("new.txt").write_text("crude oil\n\nzzzz qqqq\n")
+    assert "2 of 3 documents have no known term" in command("predict", "run", "new.txt").err
 
 
 def test_a_missing_run(command):

@@ -55,6 +55,17 @@ def test_failures_are_seen_when_hydra_changes_the_folder(train):
     assert "1 of 2 jobs failed" in train("-m", paths, "hydra.job.chdir=true", status=1).err
 
 
+def test_the_best_runs_folder_is_named(train):
+    printed = train("-m", "model.rows=1,4", "model.topics=auto")
+    (best,) = [row["folder"] for row in rows("sweep/summary.csv") if row["best"] == "True"]
+    assert "rows=4" in best and best in printed.out and metrics(best)["rows"] == 4
+
+
+def test_errors_in_different_units_are_not_ranked(train):
+    train("-m", "corpus.label=null", "metric=euclidean,sqeuclidean")
+    assert column("sweep/summary.csv", "best") == ["False", "False"]
+
+
 def test_maps_and_classifiers_each_have_a_best(train):
     train("-m", "model=som,svm")
     assert column("sweep/summary.csv", "best") == ["True", "True"]

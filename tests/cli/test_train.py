@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -169,9 +170,11 @@ def test_paths_and_columns_are_read_as_typed(train, name, monkeypatch):
         ("model=svm model.C=-1", "model.C must be"),
         ("representation=char_ngrams representation.n=0", "representation.n must be"),
         ("vocabulary.min_df=1000", "lower min_df"),
-        ("language=klingon", "language must be one of"),
+        ("language=klingon", "language must be auto or one of"),
         ("device=tpu", "device must be"),
         ("seed=1,2", "add -m"),
+        ("~seed", "seed"),
+        ("representation.stop_words=german", "set language=german"),
         ("seed", "KEY=VALUE"),
         ("model=nb reduction=lsa", "non-negative"),
         ("model=svm corpus.label=null", "needs labels"),
@@ -220,6 +223,50 @@ def test_the_users_own_files_are_never_replaced(train):
     Path("run/model/mine.txt").write_text("precious")
     train("overwrite=true", status=1)
     assert Path("run/model/mine.txt").read_text() == "precious"
+
+
+def test_a_file_added_to_a_finished_run_is_not_replaced(train):
+    train()
+    Path("run/predictions.csv").write_text("mine")
+    assert "no run wrote it" in train("overwrite=true", status=1).err
+
+
+def test_output_inside_the_corpus_is_not_read(train):
+    Path("docs").mkdir()
+    for i, text in enumerate(themed_texts(10)[0]):
+        Path(f"docs/{i}.txt").write_text(text)
+    for name in ("first", "second"):
+        train("corpus.path=docs", f"hydra.run.dir=docs/{name}")
+    assert metrics("docs/second")["documents"] == 10
+
+
+def test_the_language_is_recognised(train):
+    shutil.copy(files("torchtext_som") / "arabic" / "sample.jsonl", "docs.jsonl")
+    assert "Arabic" in train().out and load("run").vectorizer.terms.language == "arabic"
+
+
+def test_negation_reaches_a_classifier(train):
+    praise = [f"the {thing} was good" for thing in ("food", "wine", "service", "view")] * 3
+    write(
+        {"text": t.replace("was", "was not") if no else t, "label": no}
+        for t in praise
+        for no in (0, 1)
+    )
+    train("model=svm")
+    assert load("run").predict(["the soup was not good", "the soup was good"]).tolist() == [
+        "1",
+        "0",
+    ]
+
+
+def test_an_nltk_corpus_in_a_new_process():
+    for i, (text, label) in enumerate(zip(*themed_texts(12), strict=True)):
+        path = Path("nltk/corpora/movie_reviews", "pos" if label == "farm" else "neg", f"{i}.txt")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    run = [sys.executable, TRAIN, "corpus=nltk", "hydra.run.dir=run"]
+    subprocess.run(run, check=True, env=os.environ | {"NLTK_DATA": str(Path("nltk").resolve())})
+    assert metrics()["scored_documents"] == 12
 
 
 def test_a_folder_in_use_is_refused(train):

@@ -14,9 +14,9 @@ from omegaconf import DictConfig, OmegaConf
 
 from torchtext_som import __version__, distributed
 from torchtext_som.cli import summary, sweep
-from torchtext_som.cli.console import Console, exit_on_user_error, explain
+from torchtext_som.cli.console import Console, exit_on_user_error, explain, say
 from torchtext_som.cli.placement import choose_device
-from torchtext_som.cli.settings import ARABIC_SAMPLE, Settings
+from torchtext_som.cli.settings import Settings
 from torchtext_som.errors import ConvergenceWarning, UserError
 from torchtext_som.runs import folder as run_folder
 from torchtext_som.runs.monitor import Monitor
@@ -43,6 +43,8 @@ def _single_run(config: DictConfig, folder: Path) -> float:
         run_folder.discard_if_empty(folder)
     if leads:
         summary.show(metrics, folder)
+        if (HydraConfig.get().sweeper or {}).get("params"):
+            say("That was one cell of the experiment; add -m to run them all.")
     return metrics[metrics["score"]]
 
 
@@ -51,7 +53,7 @@ def _job_of_sweep(config: DictConfig, folder: Path) -> float:
     try:
         settings = _settings(config)
         if HydraConfig.get().sweep.subdir == ".":
-            folder /= job.folder_name(settings)
+            folder = job.folder_in(folder, settings)
         job.folder = str(folder)
         metrics = None if settings.config["overwrite"] else run_folder.finished(folder)
         job.reused = metrics is not None and metrics.get("settings") == settings.digest
@@ -81,8 +83,8 @@ def train(settings: Settings, device: Any, folder: Path, monitor: Monitor) -> di
     from torchtext_som.storage import save
 
     config, leads, pipeline = settings.config, distributed.rank() == 0, settings.pipeline(device)
-    if config["corpus"].get("path") == ARABIC_SAMPLE:
-        monitor.note("This is the model-written sample; set corpus.path to measure on real text.")
+    for note in settings.notes:
+        monitor.note(note)
     with ExitStack() as stack:
         _claim(stack, folder, config)
         data = load_dataset(
@@ -111,7 +113,9 @@ def train(settings: Settings, device: Any, folder: Path, monitor: Monitor) -> di
         if board:
             with monitor.stage("saving"):
                 save(pipeline, folder / "model")
-            board.hparams(settings.flat(), summary.for_board(metrics))
+            board.hparams(
+                settings.flat(HydraConfig.get().runtime.choices), summary.for_board(metrics)
+            )
             seconds = monitor.seconds | {"total": sum(monitor.seconds.values())}
             metrics |= {
                 "seconds": {stage: round(spent, 4) for stage, spent in seconds.items()},

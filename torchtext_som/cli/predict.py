@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from torchtext_som.cli.plugins import named_class
+from torchtext_som.corpus import Files
+from torchtext_som.corpus.sources import TABLES
 from torchtext_som.errors import UserError
 from torchtext_som.report.tables import printable, write_csv
 
@@ -49,15 +51,23 @@ def _header(value: str) -> bool | int | str:
     return int(value) if value.isdecimal() else {"true": True, "false": False}.get(value, value)
 
 
+def _check_output(output: Path, source: Path, overwrite: bool) -> None:
+    if output.suffix.lower() in TABLES - {".csv"} or output.is_dir():
+        raise UserError(f"the output is CSV; give -o a .csv file, not {output}")
+    if output.exists() and source.exists() and output.samefile(source):
+        raise UserError(f"{output} is the input, whose text would be lost; choose another -o")
+    if output.exists() and not (overwrite and output.is_file()):
+        raise UserError(f"{output} exists; choose another file for -o, or add --overwrite")
+
+
 def run(arguments: list[str]) -> int:
     given = _parser().parse_intermixed_args(arguments)
     output = given.output if given.output == "-" else Path(given.output).expanduser()
-    if isinstance(output, Path) and output.exists() and not (output.is_file() and given.overwrite):
-        raise UserError(f"{output} exists; choose another file for -o, or add --overwrite")
+    if isinstance(output, Path):
+        _check_output(output, Path(given.input).expanduser(), given.overwrite)
     if given.input == "-" and sys.stdin.isatty():
         raise UserError("name an INPUT file, or pipe documents in")
 
-    from torchtext_som.corpus import Files
     from torchtext_som.storage import load
 
     pipeline = load(given.run, device=given.device, allow=map(named_class, given.allow))
@@ -65,9 +75,13 @@ def run(arguments: list[str]) -> int:
     options = {name: None if (value := getattr(given, name)) == "null" else value for name in names}
     corpus = Files(given.input, split=None, prefer=pipeline.columns, **options)
 
+    unknown: list[int] = []
+
     def tables() -> Iterator[dict[str, Any]]:
         for batch in corpus.batches():
-            yield {"id": batch.ids, "label": batch.labels, **pipeline.table(batch.texts)}
+            counts = pipeline.vectorizer.count(batch.texts)
+            unknown.append(len(batch) - int(pipeline.knows(counts).sum()))
+            yield {"id": batch.ids, "label": batch.labels, **pipeline.table(counts)}
 
     try:
         rows = write_csv(output, tables())
@@ -76,8 +90,13 @@ def run(arguments: list[str]) -> int:
         for name in names:
             message = message.replace(f"corpus.{name}", f"--{name}")
         raise UserError(message.replace("corpus.path", "INPUT")) from None
+    if sum(unknown):
+        result = "are on node -1" if pipeline.is_map else "their labels are only a guess"
+        corpus.notes.append(
+            f"{sum(unknown):,} of {rows:,} documents have no known term, and {result}"
+        )
     if isinstance(output, Path):
-        corpus.notes.append(f"wrote {rows:,} rows to {output}")
+        corpus.notes.append(f"Wrote {rows:,} rows to {output}")
     for note in corpus.notes:
         print(printable(note), file=sys.stderr)
     return 0

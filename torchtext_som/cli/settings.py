@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from torchtext_som import distributed, options
-from torchtext_som.cache import code_digest, digest
+from torchtext_som.cache import cached, code_digest, digest
 from torchtext_som.cli.plugins import named_class
-from torchtext_som.corpus import Corpus
+from torchtext_som.corpus import Corpus, Files
 from torchtext_som.errors import UserError
 from torchtext_som.params import Configurable, defaults
 from torchtext_som.runs.dataset import identity
 from torchtext_som.terms import Representation
+from torchtext_som.terms.language import guess_language
 from torchtext_som.terms.readable import readable_words
 from torchtext_som.terms.stopwords import LANGUAGE
 from torchtext_som.vectorizer import Vectorizer
@@ -30,10 +31,11 @@ _GENERAL: options.Rules = {
         "auto, cpu, cuda or a GPU such as cuda:1",
         lambda v: bool(re.fullmatch(r"auto|cpu|cuda(:\d+)?", str(v))),
     ),
-    "language": LANGUAGE,
+    "language": options.AUTO | LANGUAGE,
     "score": options.TEXT,
     "overwrite": options.FLAG,
 }
+_KEYS = {*_GENERAL, "corpus", "representation", "weighting", "reduction", "metric", "model"}
 _SET_AT_THE_TOP = {"metric", "seed", "weighting", "terms"}
 _MODELS: Mapping[str, options.Rules] = {
     "som": {**options.SOM, **options.TOPICS},
@@ -47,6 +49,8 @@ class Settings:
     """Making one checks every option, before torch is imported or a document is read."""
 
     def __init__(self, config: dict[str, Any]) -> None:
+        if missing := _KEYS - config.keys():
+            raise UserError(f"the option {min(missing)} cannot be removed")
         self.config = config
         self.model = dict(config["model"])
         self.kind = self.model.pop("name")
@@ -65,10 +69,17 @@ class Settings:
         if "rows" in self.model:
             options.check_map(self.model, "model.")
         self.corpus: Corpus = _instance(config, "corpus")
-        self.representation: Representation = _instance(config, "representation")
         # Finds a missing file now, and fixes which content the run stands for.
         self.fingerprint = self.corpus.fingerprint()
+        self.notes: list[str] = []
+        if config["language"] == "auto":
+            config["language"] = self._language()
+        if config["representation"].get("language") == "auto":
+            config["representation"]["language"] = config["language"]
+        self.representation: Representation = _instance(config, "representation")
         self._check_fit()
+        if config["corpus"].get("path") == ARABIC_SAMPLE:
+            self.notes.append("This is the model-written sample; set corpus.path for real text.")
 
     @property
     def reduces(self) -> bool:
@@ -96,18 +107,33 @@ class Settings:
         documents = self.fingerprint or uuid.uuid4().hex
         return digest([relevant, documents, identity(self.representation), code_digest("**/*.py")])
 
-    def flat(self) -> dict[str, Any]:
+    def flat(self, choices: Mapping[str, str]) -> dict[str, Any]:
         """The options that bear on this model, by their names on the command line."""
         unused = {"overwrite", "report", "score", "evaluation" if self.kind == "som" else ""}
         unused |= set() if "rows" in self.model else {"metric"}
         config = self.config | ({} if self.reduces else {"reduction": "none"})
-        flat = dict(flatten({k: v for k, v in config.items() if k not in unused}))
-        for group in ("corpus", "representation"):
-            flat[group] = flat.pop(f"{group}._target_").rpartition(".")[2]
-        for group in ("weighting", "reduction", "metric", "model"):
-            if f"{group}.name" in flat:
-                flat[group] = flat.pop(f"{group}.name")
-        return flat
+        named = {key: value for key, value in config.items() if key not in unused}
+        flat = {
+            key.removesuffix(".name"): value
+            for key, value in flatten(named)
+            if not key.endswith("_target_")
+            and not (key.startswith("corpus.") and value in ("auto", None))
+        }
+        groups = ("corpus", "representation", "model", "variant")
+        return flat | {group: choices[group] for group in groups if choices.get(group)}
+
+    def _language(self) -> str:
+        """From the first documents of the user's files; a pipe cannot be read twice."""
+        if not isinstance(self.corpus, Files) or self.fingerprint is None:
+            return "english"
+
+        def guess() -> dict[str, str]:
+            return {"name": guess_language(next(self.corpus.batches()).texts)}
+
+        language = cached("language", [self.fingerprint, code_digest("terms/*.py")], guess)["name"]
+        if language != "english":
+            self.notes.append(f"The text reads as {language.title()}; set language if it is not.")
+        return language
 
     def _check_fit(self) -> None:
         unshareable = {

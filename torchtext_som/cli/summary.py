@@ -6,20 +6,19 @@ from typing import Any
 from torchtext_som.cli.console import say, say_table
 
 _SHOWN = 30  # topics or classes
-_TOPIC_SCORES = ("f_measure", "entropy")
+_ON_BOARD = (
+    *((name, name) for name in ("quantization_error", "topographic_error", "nmi", "node_nmi")),
+    *((name, name) for name in ("ari", "purity", "accuracy", "micro_f1", "macro_f1")),
+    *((name, f"node_{name}") for name in ("f_measure", "entropy")),
+    *((f"topic_{name}", name) for name in ("f_measure", "entropy")),
+    ("f_measure", "macro_f1"),
+)
 
 
 def for_board(metrics: dict[str, Any]) -> dict[str, Any]:
-    """In TensorBoard, `f_measure` is a curve: a map's node-level F, or a classifier's macro-F1."""
-    if "macro_f1" in metrics:
-        return metrics | {"f_measure": metrics["macro_f1"]}
-    if "node_f_measure" not in metrics:
-        return metrics
-    return metrics | {
-        key: metrics[source]
-        for name in _TOPIC_SCORES
-        for key, source in ((f"topic_{name}", name), (name, f"node_{name}"))
-    }
+    """The final scores. In TensorBoard, `f_measure` and `entropy` are the names of curves: a map's
+    node-level scores, or a classifier's macro-F1."""
+    return {name: metrics[key] for name, key in _ON_BOARD if key in metrics}
 
 
 def show(metrics: dict[str, Any], folder: Path) -> None:
@@ -44,7 +43,7 @@ def _show_map(metrics: dict[str, Any]) -> None:
         say(f"{metrics['unplaced_documents']:,} documents have no usable term, and are on node -1.")
     if "nmi" in metrics:
         say(
-            "Against {scored_documents:,} labels: F {f_measure:.3f}, NMI {nmi:.3f} for topics; "
+            "On {scored_documents:,} labelled: F {f_measure:.3f}, NMI {nmi:.3f} for topics; "
             "F {node_f_measure:.3f}, NMI {node_nmi:.3f} for nodes".format(**metrics)
         )
 

@@ -16,6 +16,7 @@ from omegaconf import DictConfig
 from torchtext_som.atomic import write_text
 from torchtext_som.cli.console import say, say_table
 from torchtext_som.cli.settings import Settings
+from torchtext_som.corpus.sources import OUTPUT_MARK
 from torchtext_som.errors import UserError
 from torchtext_som.report.tables import printable
 from torchtext_som.runs.comparison import Comparison
@@ -32,6 +33,8 @@ class SweepStart(Callback):
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
         SweepStart.folder = Path(config.hydra.sweep.dir)
         shutil.rmtree(SweepStart.folder / _RECORDS, ignore_errors=True)
+        SweepStart.folder.mkdir(parents=True, exist_ok=True)
+        (SweepStart.folder / OUTPUT_MARK).touch()
 
 
 def records_folder() -> Path:
@@ -56,14 +59,16 @@ class Job:
         values = {override.key_or_group: str(override.value()) for override in parsed}
         return cls(int(hydra.job.num), values)
 
-    def folder_name(self, settings: Settings) -> str:
+    def folder_in(self, sweep: Path, settings: Settings) -> Path:
         """The same for the same settings and documents, whatever else the sweep holds."""
-        config = settings.config
-        choices = HydraConfig.get().runtime.choices
-        parts = [choices["model"], choices["variant"] or choices["representation"]]
-        parts += [config["metric"]["name"]] * ("rows" in config["model"])
-        name = "-".join([*parts, f"seed{config['seed']}", settings.digest[:10]])
-        return re.sub(r"[^\w-]", "_", name)
+        key = settings.digest[:10]
+        given = [
+            f"{name.rpartition('.')[2]}={Path(value).name}"
+            for name, value in self.overrides.items()
+            if name not in ("corpus", "experiment")
+        ]
+        name = re.sub(r"[^\w=,.-]", "_", ",".join(given))[-100:].lstrip(".") or "run"
+        return next(sweep.glob(f"*-{key}"), sweep / f"{name}-{key}")
 
     def describe(self, keys: Any = None) -> str:
         return " ".join(f"{k}={v}" for k, v in self.overrides.items() if keys is None or k in keys)
@@ -87,7 +92,10 @@ def conclude(folder: Path) -> int:
     keys = dict.fromkeys(key for job in jobs for key in job.overrides)
     swept = [key for key in keys if len({job.overrides.get(key) for job in jobs}) > 1]
     runs = [
-        ({key: job.overrides.get(key, "") for key in swept if key != "seed"}, metrics)
+        (
+            {key: job.overrides.get(key, "") for key in swept if key != "seed"},
+            metrics | {"folder": job.folder},
+        )
         for job in jobs
         if not job.error and job.folder and (metrics := finished(Path(job.folder)))
     ]
@@ -99,7 +107,8 @@ def conclude(folder: Path) -> int:
             say(line)
         say_table(comparison.table())
         say()
-        say(f"* marks the best {' and '.join(comparison.best)}. More is in {folder / 'summary.md'}")
+        for line in (*comparison.verdicts(), f"More tables are in {folder / 'summary.md'}"):
+            say(line)
     failed = [job for job in jobs if job.error]
     if failed:
         print(f"error: {len(failed)} of {len(jobs)} jobs failed", file=sys.stderr)

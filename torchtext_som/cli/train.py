@@ -16,6 +16,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from torchtext_som import distributed
 from torchtext_som.cli import job, sweep
+from torchtext_som.cli.console import say
 from torchtext_som.cli.overrides import for_hydra
 from torchtext_som.cli.settings import ARABIC_SAMPLE, flatten
 from torchtext_som.errors import UserError, missing_extra
@@ -51,8 +52,14 @@ def run(arguments: list[str]) -> int:
         print(_HELP.format(groups="\n".join(_group_lines())))
         return 0
     arguments = for_hydra(arguments)
+    sweeps, keys = (
+        bool({"-m", "--multirun"} & {*arguments}),
+        {a.partition("=")[0] for a in arguments},
+    )
+    if sweeps and "hydra.run.dir" in keys and "hydra.sweep.dir" not in keys:
+        raise UserError("a sweep's folder is hydra.sweep.dir, not hydra.run.dir")
     if distributed.launched():
-        if "-m" in arguments or "--multirun" in arguments:
+        if sweeps:
             raise UserError("torchrun trains one model; run a sweep with python train.py -m")
         if os.environ["RANK"] != "0":  # it writes nothing, so Hydra need not make it a folder
             arguments.append("hydra.run.dir=.")
@@ -63,6 +70,10 @@ def run(arguments: list[str]) -> int:
             hydra.main(f"pkg://{_CONFIG}", "config", version_base="1.3")(job.task)()
     except (hydra_errors.HydraException, OmegaConfBaseException) as error:
         raise _reworded(error) from None
+    except KeyboardInterrupt:
+        if sweep.SweepStart.folder:
+            say(f"To go on, add hydra.sweep.dir={sweep.SweepStart.folder} to the same command.")
+        raise
     return sweep.conclude(folder) if (folder := sweep.SweepStart.folder) else 0
 
 

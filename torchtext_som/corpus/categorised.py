@@ -37,7 +37,7 @@ class NLTKCorpus(Corpus):
         from nltk.corpus.reader import CategorizedCorpusReader, CorpusReader
         from nltk.corpus.util import LazyCorpusLoader
 
-        reader = vars(nltk.corpus).get(self.name)
+        reader = getattr(nltk.corpus, self.name, None)
         if isinstance(reader, LazyCorpusLoader | CorpusReader):
             try:
                 reader.ensure_loaded()

@@ -71,11 +71,11 @@ class Files(Corpus):
     def _content(self) -> object:
         from torchtext_som.cache import files_digest
 
-        sources = find_sources(self.path or "", reading := Reading())
+        sources = find_sources(self.path or "", Reading())
         if not all(source.path != STDIN and source.path.is_file() for source in sources):
             return None
         try:
-            return [sources, reading.notes, files_digest(source.path for source in sources)]
+            return [sources, files_digest(source.path for source in sources)]
         except OSError as error:
             raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
 

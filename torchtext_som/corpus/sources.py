@@ -18,6 +18,7 @@ PLAIN = {".txt", ".text", ".eml", ""}
 JSON = {".json", ".jsonl", ".ndjson"}
 DELIMITED = {".csv", ".tsv", ".tab"}
 TABLES = {".parquet", ".xlsx", ".xlsm", ".xls", ".ods", *JSON, *DELIMITED}
+OUTPUT_MARK = ".torchtext-som"  # a file in every folder that a run or a sweep writes
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|_SUCCESS", re.IGNORECASE)
 
 
@@ -60,8 +61,12 @@ def _matching(pattern: Path, reading: Reading) -> list[Source]:
         parts = path.relative_to(root).parts
         if any(map(_CLUTTER.fullmatch, parts)):
             reading.tally("Hidden and system files skipped", str(path))
+        elif len(parts) > 1 and path.with_name(OUTPUT_MARK).exists():
+            reading.tally("Our own output skipped", str(path))
         else:
             sources.append(Source(path, parts, suffix_of(path) in PAGES))
+    if sum(suffix_of(source.path) in PLAIN for source in sources) > 1:
+        reading.notes.append("For one document a text file, give their folder, not a pattern")
     return sources
 
 
@@ -73,6 +78,8 @@ def _walk(folder: Path, reading: Reading, seen: set[Path]) -> Iterator[Path]:
     for path in sorted(folder.iterdir(), key=lambda path: _natural(path.name)):
         if _CLUTTER.fullmatch(path.name):
             reading.tally("Hidden and system files skipped", str(path))
+        elif (path / OUTPUT_MARK).exists():
+            reading.tally("Folders of our own output skipped", str(path))
         elif path.is_dir():
             yield from _walk(path, reading, seen)
         elif path.is_file():

@@ -54,6 +54,8 @@ def make_splits(
         if repeats > 1 and fraction == 1:
             notes.append("the corpus has its own split, so it is scored once; set evaluation.folds")
             repeats = 1
+    elif not has_split and (marks == "test").any():
+        notes.append("the corpus's own split lacks labelled documents on one side, so is not used")
     elif has_split:
         notes.append("cross-validating over all documents, not on the corpus's own split")
 
@@ -69,7 +71,9 @@ def make_splits(
         else:
             made.append(_hold_out(pool[0], strata, test_share, random))
     if not all(len(part) for fold in made for part in fold):
-        advice = "add documents" + " or raise evaluation.fraction" * (fraction < 1)
+        advice = "some class needs two: check corpus.label" + " or raise evaluation.fraction" * (
+            fraction < 1
+        )
         raise UserError(f"too few labelled documents to both train and test on; {advice}")
     return Splits(made, notes + _rare_classes(read, made))
 

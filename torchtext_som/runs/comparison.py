@@ -38,6 +38,10 @@ class Configuration:
     def score(self) -> str:
         return self.runs[0]["score"]
 
+    @property
+    def mean_score(self) -> float:
+        return fmean(run[self.score] for run in self.runs)
+
     def figure(self, name: str) -> tuple[float, float | None] | None:
         """Mean and standard deviation over the seeds, or for a single run over its folds."""
         if not (values := [run[name] for run in self.runs if name in run]):
@@ -62,7 +66,8 @@ class Configuration:
 
 class Comparison:
     def __init__(self, runs: Sequence[tuple[Mapping[str, str], Metrics]]) -> None:
-        """Each run is the settings that tell it apart, its seed aside, and its metrics."""
+        """Each run is the settings that tell it apart, its seed aside, and its metrics, with
+        its `folder` among them."""
         self.keys = list(runs[0][0])
         grouped: dict[tuple[str, ...], Configuration] = {}
         for settings, metrics in runs:
@@ -78,7 +83,7 @@ class Comparison:
     def table(self) -> list[list[str]]:
         return [["", *self.keys, "runs", *self.figures]] + [
             [
-                "*" * (row is self.best[row.score]),
+                "*" * self._is_best(row),
                 *row.settings.values(),
                 str(len(row.runs)),
                 *map(row.shown, self.figures),
@@ -86,12 +91,23 @@ class Comparison:
             for row in self.rows
         ]
 
+    def verdicts(self) -> Iterator[str]:
+        for score, best in self.best.items():
+            if best is None:
+                yield f"No row is best, because each metric measures {score} in its own units."
+                continue
+            yield f"* marks the best {score}. A run of it is in {best.runs[0]['folder']}"
+            tied = [row for row in self.rows if row.score == score and self._is_best(row)]
+            if len(tied) > 1 and score in ("nmi", "f_measure") and best.runs[0].get("refined"):
+                yield "Refined topics barely depend on the map; model.refine=false compares maps."
+
     def write(self, folder: Path) -> None:
         columns: dict[str, list[Any]] = {
             k: [row.settings[k] for row in self.rows] for k in self.keys
         }
         columns["runs"] = [len(row.runs) for row in self.rows]
-        columns["best"] = [row is self.best[row.score] for row in self.rows]
+        columns["best"] = list(map(self._is_best, self.rows))
+        columns["folder"] = [row.runs[0]["folder"] for row in self.rows]
         for name in self.figures:
             pairs = [row.figure(name) or (None, None) for row in self.rows]
             columns[name], columns[f"{name}_std"] = map(list, zip(*pairs, strict=True))
@@ -101,13 +117,20 @@ class Comparison:
             rows = [row for row in self.rows if row.score == score]
             means, spreads = zip(*(row.figure(score) or (0, 0) for row in rows), strict=True)
             names, spreads = [row.name for row in rows], tuple(s or 0 for s in spreads)
-            chart = sweep_chart(names, means, spreads, score, rows.index(best))
+            chart = sweep_chart(names, means, spreads, score, rows.index(best) if best else None)
             write_text(folder / (f"summary_{score}.svg" if index else "summary.svg"), chart)
 
-    def _best(self, score: str) -> Configuration:
+    def _is_best(self, row: Configuration) -> bool:
+        """Rows that tie to the three decimals shown are all best."""
+        best = self.best[row.score]
+        return best is not None and round(row.mean_score, 3) == round(best.mean_score, 3)
+
+    def _best(self, score: str) -> Configuration | None:
+        if score == "quantization_error" and "metric" in self.keys:
+            return None
         sign = -1 if lower_is_better(score) else 1
         rows = (row for row in self.rows if row.score == score)
-        return max(rows, key=lambda row: sign * fmean(run[score] for run in row.runs))
+        return max(rows, key=lambda row: sign * row.mean_score)
 
     def _markdown(self) -> Iterator[str]:
         """The whole table, then each figure and each class laid out as the papers do."""

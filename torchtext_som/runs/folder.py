@@ -10,11 +10,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from torchtext_som.atomic import write_text
+from torchtext_som.corpus.sources import OUTPUT_MARK
 from torchtext_som.errors import UserError
 
 METRICS = "metrics.json"
-# Lets a later run tell the remains of an earlier one from the user's own files of the same names.
-_MARK = ".torchtext-som"
 _EARLIER = ".earlier-run"  # where the run being replaced waits until the new one is whole
 _OUTPUTS = (
     *(METRICS, "config.yaml", "model", "events.out.tfevents.*", ".*.partial"),
@@ -26,7 +25,7 @@ _OUTPUTS = (
         "projector",
         "projector_config.pbtxt",
     ),
-    *("predictions.csv", "classes.csv", _MARK),
+    *("predictions.csv", "classes.csv", OUTPUT_MARK),
 )
 
 
@@ -53,7 +52,7 @@ def claim(folder: Path, overwrite: bool, config: str) -> Iterator[None]:
             (folder / _EARLIER).mkdir()
             for path in _outputs(folder):
                 path.rename(folder / _EARLIER / path.name)
-            write_text(folder / _MARK, "")
+            write_text(folder / OUTPUT_MARK, "")
             write_text(folder / "config.yaml", config)
             yield
         finally:
@@ -71,7 +70,7 @@ def _settle(folder: Path) -> None:
     if not (folder / METRICS).exists():
         # The mark is set aside last; until it has been, what is left in the folder is old.
         moved = _outputs(earlier)
-        for path in _outputs(folder) if not moved or moved[-1].name == _MARK else ():
+        for path in _outputs(folder) if not moved or moved[-1].name == OUTPUT_MARK else ():
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         for path in reversed(moved):
             path.rename(folder / path.name)
@@ -79,9 +78,11 @@ def _settle(folder: Path) -> None:
 
 
 def _check_free(folder: Path, overwrite: bool) -> None:
-    if (present := _outputs(folder)) and not (folder / _MARK).exists():
+    mark = folder / OUTPUT_MARK
+    ours = {OUTPUT_MARK, *(mark.read_text(encoding="utf-8").splitlines() if mark.exists() else ())}
+    if foreign := [path for path in _outputs(folder) if path.name not in ours]:
         raise UserError(
-            f"{present[0]} exists, and no run of ours wrote it; set hydra.run.dir to another folder"
+            f"{foreign[0]} exists, and no run wrote it; move it, or set another hydra.run.dir"
         )
     if (folder / METRICS).exists() and not overwrite:
         raise UserError(
@@ -90,6 +91,10 @@ def _check_free(folder: Path, overwrite: bool) -> None:
 
 
 def finish(folder: Path, metrics: dict[str, Any]) -> None:
+    # The list lets a later run tell these files from the user's own of such names.
+    write_text(
+        folder / OUTPUT_MARK, "\n".join([METRICS, *(path.name for path in _outputs(folder))])
+    )
     write_text(folder / METRICS, json.dumps(metrics, indent=2, ensure_ascii=False) + "\n")
 
 

@@ -67,6 +67,7 @@ def run_map(
             "rows": grid.rows,
             "cols": grid.cols,
             "topics": len(result.keywords),
+            "refined": model.refine,
             "quantization_error": match.quantization_error(),
             "topographic_error": match.topographic_error(grid),
             "clusters_used": int(np.count_nonzero(hits)),
