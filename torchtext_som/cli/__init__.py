@@ -23,8 +23,8 @@ def program(*first: str) -> NoReturn:
     """`main` as a whole process, on `first` and then the process's own arguments."""
     # Searching torch's objects for garbage, while importing and at exit, costs a fifth of a second.
     gc.set_threshold(100_000)
-    # Torch's idle threads spin for milliseconds, which on a busy machine slows a run a hundredfold.
-    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+    # Torch's idle threads spin for milliseconds, which on a busy machine slows a run twentyfold.
+    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     status = main([*first, *sys.argv[1:]])
     gc.freeze()
     sys.exit(status)
