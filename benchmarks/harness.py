@@ -1,13 +1,17 @@
 """Times our side and its peers in turn, and reports time, peak memory and quality."""
 
+import ctypes
 import gc
+import os
 import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-import psutil
+import pyarrow
 
 
 @dataclass(frozen=True)
@@ -52,30 +56,32 @@ def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 class _PeakMemory:
-    """Samples resident memory every 10 ms, so a briefer peak can be missed."""
+    """The most resident memory that a piece of work adds, in this process or in one it starts.
+
+    Linux with glibc only. A child's peak is read every 50 ms, so its last moments can be missed.
+    """
 
     def __enter__(self) -> "_PeakMemory":
-        self.process, self.done = psutil.Process(), threading.Event()
-        self.children: list[psutil.Process] = []
-        self.base, self.added = self._resident(), 0
-        self.sampler = threading.Thread(target=self._watch)
+        # Otherwise the work would reuse, unseen, what earlier work has freed.
+        pyarrow.default_memory_pool().release_unused()
+        ctypes.CDLL(None).malloc_trim(0)
+        Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+        self.base, self.added, self.done = _peak("self"), 0, threading.Event()
+        self.sampler = threading.Thread(target=self._watch_children)
         self.sampler.start()
         return self
 
     def __exit__(self, *error: object) -> None:
         self.done.set()
         self.sampler.join()
-        self.added = max(self.added, self._resident() - self.base)
+        self.added = max(self.added, _peak("self") - self.base)
 
-    def _watch(self) -> None:
-        samples = 0
-        while not self.done.wait(0.01):
-            if (samples := samples + 1) % 25 == 0:  # finding them takes time from the work
-                self.children = self.process.children(recursive=True)
-            self.added = max(self.added, self._resident() - self.base)
+    def _watch_children(self) -> None:
+        children = Path(f"/proc/self/task/{os.getpid()}/children")
+        while not self.done.wait(0.05):
+            with suppress(OSError, IndexError):  # the child has just ended
+                self.added = max([self.added, *map(_peak, children.read_text().split())])
 
-    def _resident(self) -> int:
-        try:
-            return sum(p.memory_info().rss for p in [self.process, *self.children])
-        except psutil.NoSuchProcess:
-            return 0
+
+def _peak(process: str) -> int:
+    return 1024 * int(Path(f"/proc/{process}/status").read_text().split("VmHWM:")[1].split()[0])

@@ -24,7 +24,7 @@ def program(*first: str) -> NoReturn:
     # Searching torch's objects for garbage, while importing and at exit, costs a fifth of a second.
     gc.set_threshold(100_000)
     # Torch's idle threads spin for milliseconds, which on a busy machine slows a run twentyfold.
-    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     status = main([*first, *sys.argv[1:]])
     gc.freeze()
     sys.exit(status)
