@@ -38,7 +38,8 @@ def train(*overrides: str, cache: str = "off") -> dict[str, Any]:
 
 
 def node_nmi(result: Any) -> str:
-    return f"node NMI {result['node_nmi'] if isinstance(result, dict) else float(result):.3f}"
+    nmi = result["node_nmi"] if isinstance(result, dict) else float(result.split()[-1])
+    return f"node NMI {nmi:.3f}"
 
 
 def cases() -> Iterator[Case]:
