@@ -15,16 +15,10 @@ from torchtext_som.errors import UserError
 
 METRICS = "metrics.json"
 _EARLIER = ".earlier-run"  # where the run being replaced waits until the new one is whole
+# In the order in which they are set aside.
 _OUTPUTS = (
-    *(METRICS, "config.yaml", "model", "events.out.tfevents.*", ".*.partial"),
-    *(
-        "assignments.csv",
-        "topics.csv",
-        "map.html",
-        "map.svg",
-        "projector",
-        "projector_config.pbtxt",
-    ),
+    *(METRICS, "config.yaml", "model", "events.out.tfevents.*", ".*.partial", "projector"),
+    *("projector_config.pbtxt", "assignments.csv", "topics.csv", "map.html", "map.svg"),
     *("predictions.csv", "classes.csv", OUTPUT_MARK),
 )
 
