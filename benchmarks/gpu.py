@@ -72,10 +72,10 @@ def main(documents: int = 1_000_000) -> None:
     def captured(model: LSA, X: Any) -> str:
         return f"captures {model(X).square().sum() / documents:.4f}"
 
-    def nmi(model: TopicMap, *inputs: Any) -> str:
+    def nmi(model: TopicMap, Z: Any) -> str:
         from torchtext_som.evaluation.clustering import clustering_scores
 
-        return f"NMI {clustering_scores(y, model.predict(*inputs))['nmi']:.3f}"
+        return f"NMI {clustering_scores(y, model.predict(Z, counts))['nmi']:.3f}"
 
     print("| Model | GPU | CPU | Speed-up | Same seed, same bits |\n|---|---|---|---|---|")
     size = f"{SIDE} × {SIDE}, {EPOCHS} epochs"
@@ -88,7 +88,7 @@ def main(documents: int = 1_000_000) -> None:
     compare("SVM, 20 classes", lambda X: LinearSVM().fit(X, y), accuracy, X)
     compare("Naive Bayes", lambda X: MultinomialNB().fit(X, y), accuracy, X)
     compare("SOM classifier, dense", lambda Z: SOMClassifier(som()).fit(Z, y), accuracy, Z)
-    compare("Topics", lambda Z, C: TopicMap(som(), topics=20).fit(Z, counts=C), nmi, Z, counts)
+    compare("Topics", lambda Z: TopicMap(som(), topics=20).fit(Z, counts=counts), nmi, Z)
     compare(
         "SOM, online, 2,000 documents",
         lambda X: som(update="online", epochs=1).fit(X),
