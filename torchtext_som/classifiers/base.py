@@ -52,6 +52,13 @@ class Classifier(Model):
     def set_extra_state(self, state: dict[str, Any]) -> None:
         self.space = LabelSpace(**state)
 
+    def _training_set(self, X: Any, y: Any) -> tuple[Rows, Labels, LabelSpace]:
+        """The rows, their labels numbered over the classes of all processes, and those classes."""
+        rows = self._training_rows(X)
+        labels = self._labels(y, rows)
+        space = LabelSpace.of(labels).require_choice()
+        return rows, labels.over(space.classes), space
+
     def _labels(self, y: Any, rows: Rows) -> Labels:
         labels = Labels.of(y)
         if len(labels) != len(rows):

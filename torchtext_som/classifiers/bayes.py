@@ -39,10 +39,7 @@ class MultinomialNB(LinearClassifier):
     @torch.no_grad()
     def fit(self, X: Any, y: Any, *, on_epoch: OnEpoch | None = None) -> Self:
         """`on_epoch` is called once; the objective is the training labels' mean log loss."""
-        rows = self._training_rows(X)
-        labels = self._labels(y, rows)
-        space = LabelSpace.of(labels).require_choice()
-        labels = labels.over(space.classes)
+        rows, labels, space = self._training_set(X, y)
         self.counts, self.totals, self.sizes = _count(rows, labels, space)
         self.space = space
         self._estimate()

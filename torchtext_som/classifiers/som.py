@@ -7,7 +7,6 @@ import torch
 from torch import Tensor
 
 from torchtext_som.classifiers.base import Classifier
-from torchtext_som.classifiers.labels import LabelSpace
 from torchtext_som.evaluation.labels import Labels
 from torchtext_som.matrix import tally
 from torchtext_som.module import Device, OnEpoch
@@ -34,10 +33,7 @@ class SOMClassifier(Classifier):
     @torch.no_grad()
     def fit(self, X: Any, y: Any, *, on_epoch: OnEpoch | None = None) -> Self:
         """`on_epoch` gets what the SOM reports, with the quantization error as the objective."""
-        rows = self._training_rows(X)
-        labels = self._labels(y, rows)
-        space = LabelSpace.of(labels).require_choice()
-        labels = labels.over(space.classes)
+        rows, labels, space = self._training_set(X, y)
 
         def label(nodes: Tensor) -> None:
             self.shares, self.space = self._shares(nodes, labels), space

@@ -48,10 +48,7 @@ class LinearSVM(LinearClassifier):
     def fit(self, X: Any, y: Any, *, on_epoch: OnEpoch | None = None) -> Self:
         """An epoch is one step of the solver. `on_epoch` gets the `objective`, summed over the
         classes, and the largest `gap` that is left between a class and its minimum."""
-        rows = self._training_rows(X)
-        labels = self._labels(y, rows)
-        space = LabelSpace.of(labels).require_choice()
-        labels = labels.over(space.classes)
+        rows, labels, space = self._training_set(X, y)
         classes, device = len(space.classes), rows.device
         require_memory(
             4 * classes * (10 * len(rows) + 5 * rows.width),

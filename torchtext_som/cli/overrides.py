@@ -25,9 +25,13 @@ _QUOTED = re.compile(r"""(['"]).*\1""", re.DOTALL)
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^\[]*\])")
 
 
+def is_sweep(arguments: list[str]) -> bool:
+    return "-m" in arguments or "--multirun" in arguments
+
+
 def for_hydra(arguments: list[str]) -> list[str]:
     """The same arguments with text values quoted, and flags first as argparse needs them."""
-    sweep = "-m" in arguments or "--multirun" in arguments
+    sweep = is_sweep(arguments)
     flags, overrides = [], []
     for previous, argument in zip(["", *arguments], arguments, strict=False):
         if argument.startswith("-") or previous in _FLAGS_WITH_VALUE:

@@ -17,7 +17,7 @@ from omegaconf.errors import OmegaConfBaseException
 from torchtext_som import distributed
 from torchtext_som.cli import job, sweep
 from torchtext_som.cli.console import say
-from torchtext_som.cli.overrides import for_hydra
+from torchtext_som.cli.overrides import for_hydra, is_sweep
 from torchtext_som.cli.settings import ARABIC_SAMPLE, flatten
 from torchtext_som.errors import UserError, missing_extra
 
@@ -52,10 +52,7 @@ def run(arguments: list[str]) -> int:
         print(_HELP.format(groups="\n".join(_group_lines())))
         return 0
     arguments = for_hydra(arguments)
-    sweeps, keys = (
-        bool({"-m", "--multirun"} & {*arguments}),
-        {a.partition("=")[0] for a in arguments},
-    )
+    sweeps, keys = is_sweep(arguments), {argument.partition("=")[0] for argument in arguments}
     if sweeps and "hydra.run.dir" in keys and "hydra.sweep.dir" not in keys:
         raise UserError("a sweep's folder is hydra.sweep.dir, not hydra.run.dir")
     if distributed.launched():

@@ -141,8 +141,7 @@ class TopicMap(Model):
         Every process works on the same sample, so that rounding cannot lead them to other topics.
         """
         draft = search.draft_side(wanted) ** 2
-        stored = sum(block.values.numel() for block in source.blocks)
-        documents, stored = np.sum(distributed.gather((len(source), stored)), 0).tolist()
+        documents, stored = sum(distributed.gather(len(source))), source.entries()
         count = min(_SAMPLE_VALUES * documents // max(stored, 1) + 1, _SAMPLE_CELLS // draft)
         what = f"finding topics in {source.width:,} terms"
         require_memory(
