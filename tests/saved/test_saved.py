@@ -26,9 +26,18 @@ def edit(model, change):
     (model / "model.json").write_text(json.dumps(head | content))
 
 
-@pytest.mark.parametrize("run", SAVED, ids=lambda path: f"{path.parent.name}-{path.name}")
+@pytest.mark.parametrize(
+    "run",
+    [pytest.param(run, marks=[pytest.mark.embeddings] * ("embed" in run.name)) for run in SAVED],
+    ids=lambda path: f"{path.parent.name}-{path.name}",
+)
 def test_runs_saved_by_any_release_give_their_results(run):
-    assert results(load(run)) == json.loads((run / "expected.json").read_text())
+    found, expected = results(load(run)), json.loads((run / "expected.json").read_bytes())
+    # Results are rounded, and another processor may round the other way.
+    for terms, saved in zip(found.pop("terms", ()), expected.pop("terms", ()), strict=True):
+        assert terms == pytest.approx(saved, abs=0.0011)
+    assert found.pop("distance", []) == pytest.approx(expected.pop("distance", []), abs=0.0011)
+    assert found == expected
 
 
 def test_every_kind_survives_saving_and_has_a_fixture(tmp_path):
