@@ -11,7 +11,7 @@ import torch
 
 from benchmarks import generated
 from torchtext_som import LSA, SOM, LinearSVM, MultinomialNB, SOMClassifier, TopicMap, Vectorizer
-from torchtext_som.matrix import Rows
+from torchtext_som.matrix.rows import Rows
 
 SIDE, EPOCHS = 32, 10
 

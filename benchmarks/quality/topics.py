@@ -13,7 +13,7 @@ from sklearn.preprocessing import normalize
 from benchmarks import data
 from torchtext_som import LSA, SOM, TopicMap, Vectorizer
 from torchtext_som.corpus import Docstrings, Documents, Files
-from torchtext_som.pipeline import Pipeline
+from torchtext_som.pipeline.base import Pipeline
 from torchtext_som.terms import Counts, Embeddings, Words
 
 CORPORA = (

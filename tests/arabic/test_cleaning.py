@@ -1,7 +1,7 @@
 import pytest
 
 from torchtext_som.arabic.stopwords import STOP_WORDS
-from torchtext_som.cleaning import clean
+from torchtext_som.support.cleaning import clean
 from torchtext_som.terms import Words
 
 

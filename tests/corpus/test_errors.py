@@ -9,8 +9,8 @@ import pytest
 
 from tests.corpus.samples import ARABIC, RECORDS, ROWS, as_csv, as_xlsx, read, save
 from torchtext_som.corpus import Files, base, limits, streams
-from torchtext_som.decoding import read_text
 from torchtext_som.errors import UserError
+from torchtext_som.support.decoding import read_text
 
 CSV = as_csv(ROWS)
 PARQUET = pd.DataFrame(RECORDS).to_parquet(compression=None)

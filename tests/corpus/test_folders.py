@@ -5,7 +5,7 @@ import pytest
 
 from tests.corpus.samples import LABELS, RECORDS, ROWS, TEXTS, as_csv, save, single
 from torchtext_som.corpus import Files
-from torchtext_som.corpus.markup import markup_text
+from torchtext_som.corpus.formats.markup import markup_text
 from torchtext_som.errors import UserError
 
 

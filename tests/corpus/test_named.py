@@ -16,9 +16,10 @@ import yaml
 
 import torchtext_som.corpus
 from tests.corpus.samples import save
-from torchtext_som.corpus import Docstrings, NLTKCorpus, Reuters, docstrings, reuters
+from torchtext_som.corpus import Docstrings, NLTKCorpus, Reuters
+from torchtext_som.corpus.builtin import docstrings, reuters
 from torchtext_som.errors import UserError
-from torchtext_som.params import defaults
+from torchtext_som.support.params import defaults
 
 SGML = b"""<!DOCTYPE lewis SYSTEM "lewis.dtd">
 <REUTERS TOPICS="YES" LEWISSPLIT="TRAIN" OLDID="9" NEWID="1">

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from tests.corpus.samples import as_csv, read
 from tests.corpus.test_forms import FORMS
 from torchtext_som.corpus import streams
-from torchtext_som.corpus.delimited import read_delimited
-from torchtext_som.corpus.markup import markup_text
+from torchtext_som.corpus.builtin.sgml import stories
+from torchtext_som.corpus.formats.delimited import read_delimited
+from torchtext_som.corpus.formats.markup import markup_text
 from torchtext_som.corpus.reading import Reading
-from torchtext_som.corpus.sgml import stories
 from torchtext_som.errors import UserError
 
 TEXT = st.text(st.sampled_from([*"ab ,;\t|\"'\\\r\n<>&#[]{}éق😀\u2028\x85"]), max_size=20)
@@ -61,7 +61,7 @@ def _parsed(blocks):
 def test_both_csv_parsers_agree_wherever_blocks_end(pieces, size):
     head, data = b"text,label\n" + b"x,y\n" * 300, "".join(pieces).encode()
     blocks = [head, *(data[at : at + size] for at in range(0, len(data), size))]
-    with patch("torchtext_som.corpus.delimited.parse_regular", return_value=None):
+    with patch("torchtext_som.corpus.formats.delimited.parse_regular", return_value=None):
         expected = _parsed([head + data])
     assert _parsed(streams.whole_lines(blocks, "a.csv")) == expected
 

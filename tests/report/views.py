@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from torchtext_som.cleaning import clean
 from torchtext_som.report.view import MapView
+from torchtext_som.support.cleaning import clean
 
 HOSTILE = 'a\nb\tc </script><b>x <!-- <img src=x onerror="window.ran=1"> \' &amp; $data ${x}'
 

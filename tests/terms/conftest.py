@@ -4,8 +4,7 @@ from itertools import islice
 
 import pytest
 
-from torchtext_som import vectorizer
-from torchtext_som.terms import concepts, counts, ngrams, tokens
+from torchtext_som.terms import concepts, counts, ngrams, tokens, vectorizer
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from hypothesis import strategies as st
 
-from torchtext_som.cleaning import clean
+from torchtext_som.support.cleaning import clean
 from torchtext_som.terms.tokens import is_ideograph
 
 # Characters that the tokeniser treats specially, and so must meet each other often.

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 
 from tests.terms import reference
-from torchtext_som.arrays import concatenate, even_spans
 from torchtext_som.errors import UserError
+from torchtext_som.support.arrays import concatenate, even_spans
 from torchtext_som.terms import tokenize
 
 

@@ -5,7 +5,7 @@ from scipy import sparse
 from torchtext_som import Vectorizer
 from torchtext_som.errors import UserError
 from torchtext_som.terms import Counts
-from torchtext_som.weighting import SCHEMES
+from torchtext_som.terms.weighting import SCHEMES
 
 
 def plain(weighting, new, fitted):

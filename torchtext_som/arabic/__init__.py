@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from torchtext_som.lazy import lazy_names
+from torchtext_som.support.lazy import lazy_names
 
 if TYPE_CHECKING:
     from torchtext_som.arabic.analysis import Analysis as Analysis
@@ -11,5 +11,5 @@ if TYPE_CHECKING:
     from torchtext_som.arabic.stemmers import stem as stem
 
 __all__, __getattr__ = lazy_names(
-    __name__, analysis=["Analysis", "analyze", "readings"], stemmers=["stem"]
+    __name__, {"analysis": ["Analysis", "analyze", "readings"], "stemmers": ["stem"]}
 )

@@ -18,8 +18,8 @@ from torchtext_som.arabic.patterns import dependence
 from torchtext_som.arabic.stemmers import RootStemmer, root_stemmer, shortened
 from torchtext_som.arabic.stems import StemIndex, cut_words, in_batches
 from torchtext_som.arabic.table import best_of_runs, run_starts
-from torchtext_som.cache import Entry, cached, code_digest
-from torchtext_som.threads import spans, thread_map
+from torchtext_som.support.cache import Entry, cached, code_digest
+from torchtext_som.support.threads import spans, thread_map
 
 _TOKENS_AT_A_TIME = 1 << 16
 # A reading this much less probable than its word's best, in log units, does not enter the HMM.
@@ -134,5 +134,5 @@ def _joined(parts: Sequence[Readings]) -> Readings:
 
 @cache
 def analyser() -> Analyser:
-    key = [lexicon.version(), code_digest("arabic/*.py", "cleaning.py")]
+    key = [lexicon.version(), code_digest("arabic/*.py", "support/*.py")]
     return Analyser(cached("arabic-forms", key, build_index), root_stemmer())

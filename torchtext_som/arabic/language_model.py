@@ -8,7 +8,7 @@ from torchtext_som.arabic import lexicon
 from torchtext_som.arabic.keys import LONGEST, Spelled, spell
 from torchtext_som.arabic.normalize import one_hamza
 from torchtext_som.arabic.table import Table
-from torchtext_som.cache import Entry
+from torchtext_som.support.cache import Entry
 
 _PRIOR_COUNT = 20  # how many sightings of a lemma a general estimate is worth
 _NOVELTY = 5  # and how many more for each different lemma seen after it

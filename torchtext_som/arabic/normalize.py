@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from torchtext_som.cleaning import clean
 from torchtext_som.errors import UserError
+from torchtext_som.support.cleaning import clean
 
 _FOLDED = {"أ": "ا", "إ": "ا", "آ": "ا", "ى": "ي", "ة": "ه"}
 # Hamza is one letter whatever its seat, which depends on vowels that the text does not show.

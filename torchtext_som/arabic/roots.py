@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
 
 from torchtext_som.arabic.normalize import one_hamza
-from torchtext_som.cleaning import clean
 from torchtext_som.errors import UserError
-from torchtext_som.options import AUTO, PATH, Rule
+from torchtext_som.support.cleaning import clean
+from torchtext_som.support.options import AUTO, PATH, Rule
 
 # "auto" for the lexicon's, a file, a list of roots, or roots with their frequencies.
 Roots = str | os.PathLike[str] | Iterable[str] | Mapping[str, float]
@@ -52,7 +52,7 @@ def own_roots(roots: Roots) -> dict[str, float]:
 
 def _read(path: str | os.PathLike[str]) -> Iterator[tuple[str, float, str]]:
     """Lines of roots, or of one root and its frequency; # starts a comment."""
-    from torchtext_som.decoding import read_text
+    from torchtext_som.support.decoding import read_text
 
     for number, line in enumerate(read_text(path).splitlines(), 1):
         fields = re.findall(r"[^\s,;،]+", line.partition("#")[0])

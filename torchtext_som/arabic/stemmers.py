@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from torchtext_som import cache
 from torchtext_som.arabic import lexicon
 from torchtext_som.arabic.affixes import proclitics, suffixes
 from torchtext_som.arabic.keys import LONGEST, fill, spell
@@ -21,7 +20,8 @@ from torchtext_som.arabic.patterns import patterns
 from torchtext_som.arabic.roots import ROOTS, Roots, is_auto, own_roots
 from torchtext_som.arabic.stems import Cuts, Matches, StemIndex, cut_words, in_batches
 from torchtext_som.arabic.table import best_of_runs
-from torchtext_som.options import check, one_of
+from torchtext_som.support import cache
+from torchtext_som.support.options import check, one_of
 
 if TYPE_CHECKING:
     from torchtext_som.arabic.dice import DiceIndex
@@ -139,7 +139,7 @@ def _stemmer(source: str | tuple[tuple[str, float], ...]) -> RootStemmer:
     def build() -> cache.Entry:
         return _cast(lexicon.root_frequencies() if isinstance(source, str) else dict(source))
 
-    key = [source, cache.code_digest("arabic/*.py", "cleaning.py")]
+    key = [source, cache.code_digest("arabic/*.py", "support/*.py")]
     return RootStemmer(cache.cached("arabic-roots", key, build))
 
 

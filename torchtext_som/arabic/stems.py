@@ -9,8 +9,8 @@ import numpy as np
 from torchtext_som.arabic.affixes import Affixes, proclitics
 from torchtext_som.arabic.keys import BITS, LONGEST, Spelled, without_inner_hamza
 from torchtext_som.arabic.table import Table, ranges
-from torchtext_som.cache import Entry
-from torchtext_som.threads import thread_map
+from torchtext_som.support.cache import Entry
+from torchtext_som.support.threads import thread_map
 
 R = TypeVar("R")
 _WORDS_AT_A_TIME = 8192

@@ -8,7 +8,7 @@ from typing import Any
 
 from torchtext_som.errors import UserError
 from torchtext_som.report.tables import printable
-from torchtext_som.runs.monitor import Monitor
+from torchtext_som.support.monitor import Monitor
 
 
 def explain(error: BaseException) -> str | None:

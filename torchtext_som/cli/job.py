@@ -12,14 +12,15 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from torchtext_som import __version__, distributed
+from torchtext_som import __version__
 from torchtext_som.cli import summary, sweep
 from torchtext_som.cli.console import Console, exit_on_user_error, explain, say
 from torchtext_som.cli.placement import choose_device
 from torchtext_som.cli.settings import Settings
 from torchtext_som.errors import ConvergenceWarning, UserError
+from torchtext_som.matrix import sharding
 from torchtext_som.runs import folder as run_folder
-from torchtext_som.runs.monitor import Monitor
+from torchtext_som.support.monitor import Monitor
 
 
 def task(config: DictConfig) -> float:
@@ -36,8 +37,8 @@ def _single_run(config: DictConfig, folder: Path) -> float:
     try:
         settings = _settings(config)
         device = choose_device(settings.config["device"])
-        with distributed.joined(device):
-            leads = distributed.rank() == 0
+        with sharding.joined(device):
+            leads = sharding.rank() == 0
             metrics = train(settings, device, folder, Console() if leads else Monitor())
     finally:
         run_folder.discard_if_empty(folder)
@@ -76,13 +77,13 @@ def _settings(config: DictConfig) -> Settings:
 
 def train(settings: Settings, device: Any, folder: Path, monitor: Monitor) -> dict[str, Any]:
     """Do the run. Of several processes, only the first writes to `folder`."""
+    from torchtext_som.pipeline.storage import save
     from torchtext_som.report.board import Board
     from torchtext_som.runs.classifying import run_classifier
     from torchtext_som.runs.dataset import load_dataset
     from torchtext_som.runs.mapping import run_map
-    from torchtext_som.storage import save
 
-    config, leads, pipeline = settings.config, distributed.rank() == 0, settings.pipeline(device)
+    config, leads, pipeline = settings.config, sharding.rank() == 0, settings.pipeline(device)
     for note in settings.notes:
         monitor.note(note)
     with ExitStack() as stack:
@@ -121,7 +122,7 @@ def train(settings: Settings, device: Any, folder: Path, monitor: Monitor) -> di
                 "seconds": {stage: round(spent, 4) for stage, spent in seconds.items()},
                 "notes": monitor.notes,
                 "device": str(device),
-                "processes": distributed.size(),
+                "processes": sharding.size(),
                 "version": __version__,
                 "settings": settings.digest,
             }
@@ -132,13 +133,13 @@ def train(settings: Settings, device: Any, folder: Path, monitor: Monitor) -> di
 def _claim(stack: ExitStack, folder: Path, config: dict[str, Any]) -> None:
     """The first process claims the folder, and all stop together if it cannot."""
     refusal = None
-    if distributed.rank() == 0:
+    if sharding.rank() == 0:
         written = yaml.safe_dump(config, allow_unicode=True, sort_keys=False)
         try:
             stack.enter_context(run_folder.claim(folder, config["overwrite"], written))
         except (UserError, OSError) as error:
             refusal = error
-    if refusal := distributed.gather(refusal)[0]:
+    if refusal := sharding.gather(refusal)[0]:
         raise refusal
 
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock, Timeout
 from hydra.core.hydra_config import HydraConfig
 
-from torchtext_som import distributed
 from torchtext_som.cli.sweep import records_folder
+from torchtext_som.matrix import sharding
 
 if TYPE_CHECKING:
     import torch
@@ -20,7 +20,7 @@ def choose_device(name: str) -> "torch.device":
     """With no GPU named, torchrun's processes and a sweep's workers each take their own."""
     import torch
 
-    from torchtext_som.devices import resolve_device
+    from torchtext_som.matrix.devices import resolve_device
 
     device = resolve_device(name)
     if device.type != "cuda":
@@ -32,7 +32,7 @@ def choose_device(name: str) -> "torch.device":
 
 
 def gpu_index(gpus: int) -> int:
-    if distributed.launched():
+    if sharding.launched():
         return int(os.environ["LOCAL_RANK"])
     parallel = "joblib" in (HydraConfig.get().runtime.choices.get("hydra/launcher") or "")
     return worker_slot(records_folder())[0] % gpus if parallel else 0

@@ -68,7 +68,7 @@ def run(arguments: list[str]) -> int:
     if given.input == "-" and sys.stdin.isatty():
         raise UserError("name an INPUT file, or pipe documents in")
 
-    from torchtext_som.storage import load
+    from torchtext_som.pipeline.storage import load
 
     pipeline = load(given.run, device=given.device, allow=map(named_class, given.allow))
     names = ("text", "label", "id", "header", "encoding", "sheet")

@@ -7,21 +7,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from torchtext_som import distributed, options
-from torchtext_som.cache import cached, code_digest, digest
 from torchtext_som.cli.plugins import named_class
 from torchtext_som.corpus import Corpus, Files
 from torchtext_som.errors import UserError
-from torchtext_som.params import Configurable, defaults
+from torchtext_som.matrix import sharding
 from torchtext_som.runs.dataset import identity
+from torchtext_som.support import options
+from torchtext_som.support.cache import cached, code_digest, digest
+from torchtext_som.support.params import Configurable, defaults
 from torchtext_som.terms import Representation
 from torchtext_som.terms.language import guess_language
 from torchtext_som.terms.readable import readable_words
 from torchtext_som.terms.stopwords import LANGUAGE
-from torchtext_som.vectorizer import Vectorizer
+from torchtext_som.terms.vectorizer import Vectorizer
 
 if TYPE_CHECKING:
-    from torchtext_som.pipeline import Pipeline
+    from torchtext_som.pipeline.base import Pipeline
 
 ARABIC_SAMPLE = str(Path(__file__).parents[1] / "arabic" / "sample.jsonl")
 
@@ -142,7 +143,7 @@ class Settings:
             "a pipe; set corpus.path to a file": self.fingerprint is None,
         }
         for what, applies in unshareable.items():
-            if applies and distributed.launched():
+            if applies and sharding.launched():
                 raise UserError(f"processes cannot share {what}")
         if self.kind == "nb" and (self.reduces or self.representation.needs_text):
             cause = "reduction=lsa" if self.reduces else "representation=embeddings"
@@ -153,8 +154,8 @@ class Settings:
 
     def pipeline(self, device: Any) -> "Pipeline":
         from torchtext_som import LSA, SOM, LinearSVM, MultinomialNB, SOMClassifier
-        from torchtext_som.pipeline import Pipeline
-        from torchtext_som.topics import TopicMap
+        from torchtext_som.models.topics import TopicMap
+        from torchtext_som.pipeline.base import Pipeline
 
         config = self.config
         shared = {"seed": config["seed"], "device": device, "metric": config["metric"]["name"]}

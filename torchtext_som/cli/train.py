@@ -14,12 +14,12 @@ from hydra import errors as hydra_errors
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from torchtext_som import distributed
 from torchtext_som.cli import job, sweep
 from torchtext_som.cli.console import say
 from torchtext_som.cli.overrides import for_hydra, is_sweep
 from torchtext_som.cli.settings import ARABIC_SAMPLE, flatten
 from torchtext_som.errors import UserError, missing_extra
+from torchtext_som.matrix import sharding
 
 _CONFIG = "torchtext_som.conf"
 _HELP = """\
@@ -55,7 +55,7 @@ def run(arguments: list[str]) -> int:
     sweeps, keys = is_sweep(arguments), {argument.partition("=")[0] for argument in arguments}
     if sweeps and "hydra.run.dir" in keys and "hydra.sweep.dir" not in keys:
         raise UserError("a sweep's folder is hydra.sweep.dir, not hydra.run.dir")
-    if distributed.launched():
+    if sharding.launched():
         if sweeps:
             raise UserError("torchrun trains one model; run a sweep with python train.py -m")
         if os.environ["RANK"] != "0":  # it writes nothing, so Hydra need not make it a folder

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from torchtext_som.params import Configurable
+from torchtext_som.support.params import Configurable
 
 BATCH_DOCUMENTS = 16_384
 BATCH_CHARACTERS = 8_000_000
@@ -75,12 +75,12 @@ class Corpus(Configurable):
 
         None for a pipe, which can be read only once.
         """
-        from torchtext_som.cache import code_digest, digest
+        from torchtext_som.support.cache import code_digest, digest
 
         self.check_options("corpus.")
         if (content := self._content()) is None:
             return None
-        code = code_digest("corpus/*.py", "decoding.py")
+        code = code_digest("corpus/**/*.py", "support/*.py")
         return [type(self).__name__, digest([self.get_params(), content, code])]
 
     def _batches(self) -> Iterator[Documents]:

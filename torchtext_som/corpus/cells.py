@@ -55,7 +55,7 @@ def labels(column: Any, reading: Reading) -> list[tuple[str, ...]]:
     if _is_arrow_text(column):  # without making a Python string of every cell
         import numpy as np
 
-        from torchtext_som.arrays import as_numpy
+        from torchtext_som.support.arrays import as_numpy
 
         encoded = column.combine_chunks().dictionary_encode()
         found = (_labels(cell, reading) for cell in encoded.dictionary.to_pylist())

@@ -11,9 +11,9 @@ from torchtext_som.corpus.header import SAMPLE_ROWS
 from torchtext_som.corpus.reading import Reading
 from torchtext_som.corpus.sources import find_sources
 from torchtext_som.corpus.streams import STDIN, name_of
-from torchtext_som.decoding import is_encoding
 from torchtext_som.errors import UserError
-from torchtext_som.options import AUTO, FLAG, NONE, PATH, Rule, Rules, whole
+from torchtext_som.support.decoding import is_encoding
+from torchtext_som.support.options import AUTO, FLAG, NONE, PATH, Rule, Rules, whole
 
 Column = str | int | None
 
@@ -69,7 +69,7 @@ class Files(Corpus):
         super().check_options(prefix)
 
     def _content(self) -> object:
-        from torchtext_som.cache import files_digest
+        from torchtext_som.support.cache import files_digest
 
         sources = find_sources(self.path or "", Reading())
         if not all(source.path != STDIN and source.path.is_file() for source in sources):
@@ -80,7 +80,7 @@ class Files(Corpus):
             raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
 
     def _batches(self) -> Iterator[Documents]:
-        from torchtext_som.corpus.formats import read_sources
+        from torchtext_som.corpus.formats.detect import read_sources
 
         reading = self._reading()
         sources = find_sources(self.path or "", reading)

@@ -13,7 +13,7 @@ from torchtext_som.corpus.names import ALL_USUAL, folded, is_usual
 from torchtext_som.corpus.reading import Reading, excerpt, listing
 from torchtext_som.errors import UserError
 
-Rows = Sequence[Sequence[str]]
+CellGrid = Sequence[Sequence[str]]
 
 SAMPLE_ROWS = 300
 _TOP = 30  # how far down the header may be
@@ -23,7 +23,7 @@ _NUMERIC = re.compile(r"[-+(]?[0-9][-+0-9.,:/ TZ%)]*")  # numbers, dates and tim
 _ONE_NAME = re.compile(r"\w[\w.-]*\w|\w")
 
 
-def find_header(rows: Rows, expected: Sequence[str] = ()) -> int | None:
+def find_header(rows: CellGrid, expected: Sequence[str] = ()) -> int | None:
     """The index of the header among a table's first rows, or None if it has none."""
     rows = [[cell.strip() for cell in row] for row in rows]
     given = {folded(name) for name in expected if not name.isdecimal()}
@@ -42,7 +42,7 @@ def find_header(rows: Rows, expected: Sequence[str] = ()) -> int | None:
     return first if _filled(rows[first]) > 1 and _stands_apart(rows, first) else best
 
 
-def layout(rows: Rows, name: str, reading: Reading) -> tuple[int, list[str]]:
+def layout(rows: CellGrid, name: str, reading: Reading) -> tuple[int, list[str]]:
     """The index of the first row of documents, and a distinct name for each column."""
     if (index := _chosen(rows, name, reading)) is None:
         if reading.header == "auto":
@@ -66,7 +66,7 @@ def layout(rows: Rows, name: str, reading: Reading) -> tuple[int, list[str]]:
     return 0 if index is None else index + 1, list(names)
 
 
-def _chosen(rows: Rows, name: str, reading: Reading) -> int | None:
+def _chosen(rows: CellGrid, name: str, reading: Reading) -> int | None:
     option = reading.header
     if option is False or option is None:
         return None
@@ -82,7 +82,7 @@ def _filled(row: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _first_full(rows: Rows) -> int:
+def _first_full(rows: CellGrid) -> int:
     """The first row that reaches as far to the right as rows usually do."""
     reach = [max((i for i, cell in enumerate(row, 1) if cell.strip()), default=0) for row in rows]
     usual = Counter(filter(None, reach)).most_common(1)[0][0]
@@ -91,7 +91,7 @@ def _first_full(rows: Rows) -> int:
     return next(full)
 
 
-def _only_titles_above(rows: Rows, index: int, given: set[str]) -> bool:
+def _only_titles_above(rows: CellGrid, index: int, given: set[str]) -> bool:
     row = rows[index]
     above = [_filled(r) for r in rows[:index] if not "".join(r).startswith(_PREAMBLE)]
     if max(above, default=0) < _filled(row):
@@ -103,7 +103,7 @@ def _only_titles_above(rows: Rows, index: int, given: set[str]) -> bool:
     return sum(map(bool, above)) <= 5 and (sure or above[-1:] == [0])
 
 
-def _below(rows: Rows, index: int, column: int) -> list[str]:
+def _below(rows: CellGrid, index: int, column: int) -> list[str]:
     return [
         row[column]
         for row in rows[index + 1 :]
@@ -111,7 +111,7 @@ def _below(rows: Rows, index: int, column: int) -> list[str]:
     ]
 
 
-def _fresh(rows: Rows, index: int) -> list[tuple[str, list[str]]]:
+def _fresh(rows: CellGrid, index: int) -> list[tuple[str, list[str]]]:
     """The cells of a row that do not recur below, as labels do, each with those below it."""
     columns = ((c, _below(rows, index, i)) for i, c in enumerate(rows[index][:100]) if c)
     return [(cell, below) for cell, below in columns if cell not in below]
@@ -134,7 +134,7 @@ def _are_classes(cells: list[str]) -> bool:
     return bool(cells) and sum(n == 1 for n in Counter(cells).values()) <= len(cells) / 10
 
 
-def _stands_apart(rows: Rows, index: int) -> bool:
+def _stands_apart(rows: CellGrid, index: int) -> bool:
     """Whether a row of unfamiliar names differs in kind from the rows below it."""
     row = rows[index][:100]
     columns = dict(_fresh(rows, index))

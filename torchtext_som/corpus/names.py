@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from torchtext_som.cleaning import clean
+from torchtext_som.support.cleaning import clean
 
 
 def folded(name: str) -> str:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from torchtext_som.corpus.reading import Reading
 from torchtext_som.corpus.streams import STDIN
-from torchtext_som.decoding import expanded
 from torchtext_som.errors import UserError
+from torchtext_som.support.decoding import expanded
 
 HTML = {".html", ".htm", ".xhtml"}
 PAGES = {".md", ".markdown", ".rst", ".xml", *HTML}  # always one document a file

@@ -11,8 +11,8 @@ from typing import IO, Any
 
 from torchtext_som.corpus import limits
 from torchtext_som.corpus.reading import Reading
-from torchtext_som.decoding import utf8_blocks
 from torchtext_som.errors import UserError
+from torchtext_som.support.decoding import utf8_blocks
 
 BLOCK_BYTES = 4_000_000
 STDIN = Path("-")

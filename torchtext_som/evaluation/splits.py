@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from torchtext_som import options
 from torchtext_som.errors import UserError
 from torchtext_som.evaluation.labels import Labels
+from torchtext_som.support import options
 
 Fold = tuple[np.ndarray, np.ndarray]  # the indices to train on and to test on, both ascending
 

@@ -11,12 +11,12 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from torchtext_som import distributed
 from torchtext_som.errors import UserError
+from torchtext_som.matrix import sharding
 from torchtext_som.matrix.dense import DenseBlock
 from torchtext_som.matrix.memory import free_bytes, workspace
 from torchtext_som.matrix.sparse import SparseBlock, bag_sums
-from torchtext_som.threads import spans
+from torchtext_som.support.threads import spans
 
 Block = SparseBlock | DenseBlock
 
@@ -30,7 +30,7 @@ _BYTES_PER_VALUE = 40
 class Rows:
     """Results are on `device`. The blocks are too, unless they only fit in host memory.
 
-    Except in `pooled`, sums cover this process's rows; `distributed.total` completes them.
+    Except in `pooled`, sums cover this process's rows; `sharding.total` completes them.
     """
 
     blocks: list[Block]  # one or more
@@ -50,6 +50,10 @@ class Rows:
         if not math.isfinite(sum(block.values.sum().item() for block in blocks)):
             raise UserError("X holds NaN, infinity or values too large for float32")
         return Rows(blocks, device)
+
+    def total(self, sums: Tensor) -> Tensor:
+        """Complete `sums` over these rows into sums over all documents. May overwrite them."""
+        return sharding.total(sums)
 
     @property
     def width(self) -> int:
@@ -98,10 +102,10 @@ class Rows:
             or self.device.type != "cpu"
             or self.entries() > min(4 * self.width * count, 4 * BLOCK_SIZE)
         ):
-            sums = distributed.total(self.group_sums(groups, count, torch.float64)).float()
+            sums = sharding.total(self.group_sums(groups, count, torch.float64)).float()
             return (sums @ mix for mix in mixes)
         # The sums would be mostly zeros, and larger than the rows: so exchange and read those.
-        if distributed.size() > 1:
+        if sharding.size() > 1:
             groups = torch.from_numpy(_interleaved(groups.numpy()))
         parts = [
             block.grouped(groups[rows])
@@ -112,11 +116,11 @@ class Rows:
 
     def entries(self) -> int:
         """The number of stored values, on all processes."""
-        return sum(distributed.gather(sum(block.values.numel() for block in self.blocks)))
+        return sum(sharding.gather(sum(block.values.numel() for block in self.blocks)))
 
     def gathered(self) -> "Rows":
         """The rows of all processes, in the order in which one process would have them."""
-        return self if distributed.size() == 1 else self._gathered
+        return self if sharding.size() == 1 else self._gathered
 
     @cached_property
     def _gathered(self) -> "Rows":
@@ -159,14 +163,14 @@ def vstack(parts: list[Any]) -> np.ndarray | sparse.csr_matrix:
 
 def _interleaved(own: Any) -> Any:
     """The rows of all processes, one from each in turn, which is how they were dealt."""
-    shards = distributed.gather(own)
+    shards = sharding.gather(own)
     places = np.concatenate([np.arange(shard.shape[0]) for shard in shards])
     return vstack(shards)[places.argsort(kind="stable")]
 
 
-def tally(cells: Tensor, size: int) -> Tensor:
+def histogram(cells: Tensor, size: int) -> Tensor:
     """How often each number below `size` occurs, on all processes; `bincount` waits for a GPU."""
-    return distributed.total(cells.new_zeros(size).scatter_add_(0, cells, torch.ones_like(cells)))
+    return sharding.total(cells.new_zeros(size).scatter_add_(0, cells, torch.ones_like(cells)))
 
 
 def join(parts: Iterable[Tensor]) -> Tensor:

@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from torchtext_som.matrix.memory import allocate, workspace
-from torchtext_som.threads import spans
+from torchtext_som.support.threads import spans
 
 # A GPU sums each bag in one thread, so a frequent term's documents are summed in pieces this long.
 _PIECE = 256

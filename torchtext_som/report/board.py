@@ -20,10 +20,10 @@ from tensorboard.plugins.hparams import api_pb2
 from tensorboard.plugins.hparams.plugin_data_pb2 import HParamsPluginData
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-from torchtext_som.atomic import write_text
 from torchtext_som.report.images import confusion_picture, grid_picture
 from torchtext_som.report.lattice import Lattice
-from torchtext_som.report.markup import one_line
+from torchtext_som.report.svg import one_line
+from torchtext_som.support.atomic import write_text
 
 # The projector's page computes in the browser, and itself cuts wider vectors to 200 dimensions.
 PROJECTED_DIMENSIONS = 200

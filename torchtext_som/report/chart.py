@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from torchtext_som.report.colors import INK, MUTED
-from torchtext_som.report.markup import one_line, svg_document, svg_text, text_width
+from torchtext_som.report.svg import one_line, svg_document, svg_text, text_width
 
 _ROW, _PLOT, _TOP, _MARGIN = 24, 400, 58, 16
 _BEST, _OTHER = "#c2571a", "#2f74ac"

@@ -3,14 +3,14 @@
 import numpy as np
 
 from torchtext_som.report.colors import INK, MUTED, region_colors, rgb
-from torchtext_som.report.markup import (
+from torchtext_som.report.sharing import as_shown
+from torchtext_som.report.svg import (
     is_right_to_left,
     shorten,
     svg_document,
     svg_text,
     text_width,
 )
-from torchtext_som.report.sharing import as_shown
 from torchtext_som.report.view import MapView
 
 _MARGIN, _LINE, _LEGEND_ROW = 16, 15, 21

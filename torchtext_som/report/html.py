@@ -4,8 +4,8 @@ import html
 from importlib.resources import files
 from string import Template
 
-from torchtext_som.report.markup import one_line, shorten
 from torchtext_som.report.payload import page_data
+from torchtext_som.report.svg import one_line, shorten
 from torchtext_som.report.view import MapView
 
 PAGE_BYTES = 9_500_000

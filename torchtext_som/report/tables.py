@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from torchtext_som.arrays import as_arrow, as_numpy, string_array
-from torchtext_som.atomic import atomic
-from torchtext_som.threads import thread_map
+from torchtext_som.support.arrays import as_arrow, as_numpy, string_array
+from torchtext_som.support.atomic import atomic
+from torchtext_som.support.threads import thread_map
 
 Columns = Mapping[str, np.ndarray | Sequence[Any]]
 

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from torchtext_som import distributed
 from torchtext_som.errors import UserError
 from torchtext_som.evaluation import classification
 from torchtext_som.evaluation.classification import classification_scores
 from torchtext_som.evaluation.splits import Fold, make_splits
-from torchtext_som.matrix import Rows
-from torchtext_som.pipeline import Pipeline
+from torchtext_som.matrix import sharding
+from torchtext_som.matrix.rows import Rows
+from torchtext_som.pipeline.base import Pipeline
 from torchtext_som.report.board import Board
 from torchtext_som.report.tables import write_csv
 from torchtext_som.runs.dataset import Dataset
-from torchtext_som.runs.monitor import Monitor
+from torchtext_som.support.monitor import Monitor
 
 
 def run_classifier(
@@ -27,7 +27,7 @@ def run_classifier(
     """
     splits = make_splits(data.labels, data.splits, **plan)
     folds, labels = splits.folds, _targets(data)
-    if min(len(train) for train, _ in folds) < distributed.size():
+    if min(len(train) for train, _ in folds) < sharding.size():
         raise UserError("there are fewer training documents than processes; run fewer processes")
     seen = [np.isin(data.originals[test], data.originals[train]).sum() for train, test in folds]
     tested = sum(len(test) for _, test in folds)
@@ -55,7 +55,7 @@ def run_classifier(
         train = np.unique(np.concatenate([part for fold in folds for part in fold]))
         features, _ = pipeline.inputs(data.counts_of(train), fit=True, stage=monitor.stage)
         with monitor.stage("training"):
-            pipeline.model.fit(features, labels[train[distributed.is_mine(train)]])
+            pipeline.model.fit(features, labels[train[sharding.is_mine(train)]])
 
     metrics = {
         "documents": len(data),
@@ -98,7 +98,7 @@ def _fit_and_predict(
     held_out = Rows.of(held_out, model.device)
 
     def predict() -> np.ndarray:
-        return distributed.collect(model.predict(held_out), test)
+        return sharding.collect(model.predict(held_out), test)
 
     def on_epoch(epoch: int, measured: Mapping[str, Any]) -> None:
         with monitor.stage("scoring"):
@@ -111,7 +111,7 @@ def _fit_and_predict(
                 board.scalars(curves, epoch)
 
     with monitor.stage("training"):
-        own = labels[train[distributed.is_mine(train)]]
+        own = labels[train[sharding.is_mine(train)]]
         model.fit(features, own, on_epoch=on_epoch if watch else None)
     with monitor.stage("scoring"):
         return predict()

@@ -7,9 +7,9 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
-from torchtext_som.atomic import write_text
 from torchtext_som.report.chart import sweep_chart
 from torchtext_som.report.tables import printable, write_csv
+from torchtext_som.support.atomic import write_text
 
 Metrics = Mapping[str, Any]
 

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from torchtext_som import distributed
-from torchtext_som.cache import Entry, cached, code_digest, files_digest
 from torchtext_som.corpus import Corpus
 from torchtext_som.errors import UserError
+from torchtext_som.matrix import sharding
 from torchtext_som.runs.excerpts import Excerpts, ExcerptWriter
-from torchtext_som.runs.monitor import Monitor
+from torchtext_som.support.cache import Entry, cached, code_digest, files_digest
+from torchtext_som.support.monitor import Monitor
 from torchtext_som.terms import Counts, Representation, Tokens, tokenize
 
 
@@ -39,7 +39,7 @@ class Dataset:
 
     def counts_of(self, documents: np.ndarray) -> Counts:
         """The counts of those of `documents` that this process holds."""
-        return self.counts[documents[distributed.is_mine(documents)] // distributed.size()]
+        return self.counts[documents[sharding.is_mine(documents)] // sharding.size()]
 
 
 def load_dataset(
@@ -82,11 +82,9 @@ class _Source:
     ) -> None:
         self.corpus, self.monitor, self.keep_texts = corpus, monitor, keep_texts
         self.fingerprint = fingerprint
-        code = code_digest(
-            "arrays.py", "cleaning.py", "runs/*.py", "terms/*", "arabic/*", "wordnet/*"
-        )
+        code = code_digest("support/*.py", "runs/*.py", "terms/*", "arabic/*", "wordnet/*")
         libraries = unicodedata.unidata_version, version("nltk"), version("stop-words")
-        self.key = [fingerprint, distributed.rank(), distributed.size(), code, libraries]
+        self.key = [fingerprint, sharding.rank(), sharding.size(), code, libraries]
 
     def facts(self) -> Entry:
         return self._cached("documents", None, lambda: self._read[0])
@@ -126,15 +124,13 @@ class _Source:
         def own_texts(advance: Any) -> Iterator[str]:
             nonlocal empty
             for batch in self.corpus.batches():
-                own = batch.texts[
-                    (distributed.rank() - len(ids)) % distributed.size() :: distributed.size()
-                ]
+                own = batch.texts[(sharding.rank() - len(ids)) % sharding.size() :: sharding.size()]
                 ids.extend(batch.ids)
                 pairs = zip(batch.labels, batch.splits, strict=True)
                 kind_of.extend([kinds.setdefault(pair, len(kinds)) for pair in pairs])
                 hashes.append(np.fromiter(map(hash, batch.texts), np.int64, len(batch)))
                 empty += batch.texts.count("") + sum(map(str.isspace, batch.texts))
-                excerpts.add(batch.texts if distributed.rank() == 0 else ())
+                excerpts.add(batch.texts if sharding.rank() == 0 else ())
                 texts.extend(own if self.keep_texts else ())
                 advance(len(batch))
                 yield from own

@@ -9,9 +9,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from torchtext_som.atomic import write_text
 from torchtext_som.corpus.sources import OUTPUT_MARK
 from torchtext_som.errors import UserError
+from torchtext_som.support.atomic import write_text
 
 METRICS = "metrics.json"
 _EARLIER = ".earlier-run"  # where the run being replaced waits until the new one is whole

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from torchtext_som import distributed
-from torchtext_som.atomic import write_text
 from torchtext_som.evaluation.clustering import clustering_scores
-from torchtext_som.pipeline import Pipeline
+from torchtext_som.matrix import sharding
+from torchtext_som.pipeline.base import Pipeline
+from torchtext_som.pipeline.text_map import TextMap
 from torchtext_som.report.board import Board
 from torchtext_som.report.figure import map_svg
 from torchtext_som.report.html import map_page
 from torchtext_som.report.tables import write_csv
 from torchtext_som.runs.dataset import Dataset
-from torchtext_som.runs.monitor import Monitor
-from torchtext_som.text_map import TextMap
+from torchtext_som.support.atomic import write_text
+from torchtext_som.support.monitor import Monitor
 
 _SNAPSHOTS = 5  # pictures of the map during training
 
@@ -42,7 +42,7 @@ def run_map(
 
     def on_epoch(epoch: int, measured: Mapping[str, Any]) -> None:
         with monitor.stage("scoring"):
-            nodes = distributed.collect(measured["nodes"].numpy(force=True), everyone)
+            nodes = sharding.collect(measured["nodes"].numpy(force=True), everyone)
             advance(1)
             if board:
                 errors = {name: measured[name] for name in measured if name != "nodes"}

@@ -7,8 +7,8 @@ import numpy as np
 
 from torchtext_som.arabic.normalize import fold, is_arabic
 from torchtext_som.arabic.roots import ROOTS, Roots, is_auto, own_roots
-from torchtext_som.arrays import lengths_of, sorted_dictionary, string_array
-from torchtext_som.options import FLAG, Rules, whole
+from torchtext_som.support.arrays import lengths_of, sorted_dictionary, string_array
+from torchtext_som.support.options import FLAG, Rules, whole
 from torchtext_som.terms.counts import Counts, count_ids
 from torchtext_som.terms.stopwords import StopWords
 from torchtext_som.terms.tokens import Tokens

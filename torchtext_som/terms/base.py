@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from torchtext_som.params import Configurable
+from torchtext_som.support.params import Configurable
 from torchtext_som.terms.counts import Counts
 from torchtext_som.terms.tokens import Tokens, tokenize
 

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from torchtext_som import wordnet
-from torchtext_som.options import Rule, Rules, one_of, whole
-from torchtext_som.terms.counts import CHUNK, Counts, Part, stack
+from torchtext_som.support.options import Rule, Rules, one_of, whole
+from torchtext_som.support.threads import spans, thread_map
+from torchtext_som.terms.counts import CHUNK, Counts, CsrChunk, stack
 from torchtext_som.terms.stopwords import StopWords
 from torchtext_som.terms.tokens import Tokens
 from torchtext_som.terms.words import Words
-from torchtext_som.threads import spans, thread_map
 
 WORDNET_LANGUAGE = Rule(
     "english, the only language in WordNet (for others use representation=stems)",
@@ -97,7 +97,7 @@ def _in_context(
     means = sparse.csr_matrix((np.ones(len(columns), bool), columns, candidates.indptr), shape)
     supports = (means @ wordnet.neighbours()[synsets][:, synsets]).astype(np.float32)
 
-    def chosen(span: tuple[int, int]) -> Part:
+    def chosen(span: tuple[int, int]) -> CsrChunk:
         block = words[slice(*span)]
         # Sorting is the costly step of the look-up below, so first drop what nothing asks for.
         support = (block @ supports).multiply(block.astype(bool) @ means)

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 from scipy import sparse
 
-from torchtext_som.arrays import (
+from torchtext_som.support.arrays import (
     concatenate,
     even_spans,
     offsets_of,
@@ -15,14 +15,14 @@ from torchtext_som.arrays import (
     steps,
     string_array,
 )
+from torchtext_som.support.threads import thread_map
 from torchtext_som.terms.tokens import Tokens
-from torchtext_som.threads import thread_map
 
 # Entries handled at a time: enough to amortise Python, few enough to stay in the CPU's cache.
 CHUNK = 1 << 19
 
 # Part of a CSR matrix: its values, their columns, and the number of values in each row.
-Part = tuple[np.ndarray, np.ndarray, np.ndarray]
+CsrChunk = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Counts:
         shape = (len(self.terms), len(terms))
         mapping = sparse.csr_matrix((values, (sources, columns)), shape, dtype=np.float32)
 
-        def regrouped(span: tuple[int, int]) -> Part:
+        def regrouped(span: tuple[int, int]) -> CsrChunk:
             block = self.matrix[slice(*span)] @ mapping
             block.sort_indices()
             return block.data, block.indices, steps(block.indptr)
@@ -73,17 +73,19 @@ def count_ids(
 ) -> Counts:
     """Count indices into `terms` by document, after mapping through `columns`; -1 is skipped."""
 
-    def counted(span: tuple[int, int]) -> Part:
+    def counted(span: tuple[int, int]) -> CsrChunk:
         offsets = documents[span[0] : span[1] + 1]
         chunk = ids[offsets[0] : offsets[-1]]
-        return tally(chunk if columns is None else columns.take(chunk), steps(offsets), len(terms))
+        return count_in_rows(
+            chunk if columns is None else columns.take(chunk), steps(offsets), len(terms)
+        )
 
     return Counts(
         stack(thread_map(counted, even_spans(documents, CHUNK)), len(terms), len(ids)), terms
     )
 
 
-def tally(columns: np.ndarray, lengths: np.ndarray, width: int) -> Part:
+def count_in_rows(columns: np.ndarray, lengths: np.ndarray, width: int) -> CsrChunk:
     """Count the columns within each run of `lengths`, by sorting (row, column) integer keys."""
     bits = width.bit_length()
     dtype: type[np.signedinteger] = np.int32 if (len(lengths) + 1) << bits < 2**31 else np.int64
@@ -103,7 +105,7 @@ def tally(columns: np.ndarray, lengths: np.ndarray, width: int) -> Part:
     )
 
 
-def stack(parts: Iterable[Part], width: int, entries: int = 0) -> sparse.csr_matrix:
+def stack(parts: Iterable[CsrChunk], width: int, entries: int = 0) -> sparse.csr_matrix:
     """The parts as one matrix. A bound on its `entries` saves copying as it grows."""
     values, columns, lengths = concatenate(parts, (entries, entries, 0))
     # Given the narrow type, SciPy does not scan the offsets to see whether it would do.

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from torchtext_som.errors import UserError, missing_extra
-from torchtext_som.options import NONE, PATH, TEXT, Rules, whole
+from torchtext_som.support.options import NONE, PATH, TEXT, Rules, whole
 from torchtext_som.terms.base import Representation
 from torchtext_som.terms.counts import Counts
 from torchtext_som.terms.tokens import text_batches
@@ -74,7 +74,7 @@ class Embeddings(Representation):
 
     def _encoder(self) -> Any:
         self.check_options()
-        from torchtext_som.devices import resolve_device
+        from torchtext_som.matrix.devices import resolve_device
 
         return _load(self._location(), str(resolve_device(self.device)))
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from torchtext_som import wordnet
-from torchtext_som.arrays import lengths_of
-from torchtext_som.options import PATH, Rule, Rules, check, one_of
+from torchtext_som.support.arrays import lengths_of
+from torchtext_som.support.options import PATH, Rule, Rules, check, one_of
 from torchtext_som.terms.concepts import WordNetConcepts
 from torchtext_som.terms.counts import Counts, count_words
 from torchtext_som.terms.fuzzy_table import Row, load_table

@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from torchtext_som.arrays import steps
-from torchtext_som.cleaning import clean
 from torchtext_som.errors import UserError
+from torchtext_som.support.arrays import steps
+from torchtext_som.support.cleaning import clean
 from torchtext_som.terms.tokens import tokenize
 
 Row = tuple[str, str, float]
@@ -34,9 +34,9 @@ def load_table(table: str | os.PathLike[str] | Sequence[Any]) -> list[Row]:
 def _read(path: str | os.PathLike[str]) -> list[Any]:
     """Every row of a table in any format that a corpus can have, a header included."""
     from torchtext_som.corpus.cells import strings
-    from torchtext_som.corpus.formats import read_table
+    from torchtext_som.corpus.formats.detect import read_table
     from torchtext_som.corpus.reading import Reading
-    from torchtext_som.decoding import expanded
+    from torchtext_som.support.decoding import expanded
 
     if not (file := expanded(path)).is_file():
         raise UserError(

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from torchtext_som.arrays import (
+from torchtext_som.support.arrays import (
     as_arrow,
     as_numpy,
     code_points,
@@ -16,11 +16,11 @@ from torchtext_som.arrays import (
     offsets_of,
     steps,
 )
-from torchtext_som.options import Rule, Rules, whole
+from torchtext_som.support.options import Rule, Rules, whole
+from torchtext_som.support.threads import thread_map
 from torchtext_som.terms.base import Representation
-from torchtext_som.terms.counts import CHUNK, Counts, Part, stack, tally
+from torchtext_som.terms.counts import CHUNK, Counts, CsrChunk, count_in_rows, stack
 from torchtext_som.terms.tokens import Tokens
-from torchtext_som.threads import thread_map
 
 _N = whole(1, 16)
 _RANGE = Rule(
@@ -58,10 +58,10 @@ class CharNgrams(Representation):
         ranks[order] = np.arange(-1, len(order) - 1)  # key zero is not counted
         columns = as_arrow(ranks).take(places)
 
-        def counted(chunk: int) -> Part:
+        def counted(chunk: int) -> CsrChunk:
             own = pc.take(columns[starts[chunk] :], found[chunk], boundscheck=False)
             found[chunk] = None  # frees it while the rest are counted
-            return tally(as_numpy(own), lengths[chunk], len(order))
+            return count_in_rows(as_numpy(own), lengths[chunk], len(order))
 
         entries = sum(map(len, found))
         terms = spelling.read(distinct[order[1:]], high)

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from torchtext_som.options import Rule, Rules
+from torchtext_som.support.options import Rule, Rules
 from torchtext_som.terms.counts import Counts
 from torchtext_som.terms.stopwords import SNOWBALL_LANGUAGES
 from torchtext_som.terms.tokens import Tokens

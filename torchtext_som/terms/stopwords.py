@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from torchtext_som.errors import UserError
-from torchtext_som.options import AUTO, NONE, PATH, Rule, one_of
+from torchtext_som.support.options import AUTO, NONE, PATH, Rule, one_of
 from torchtext_som.terms.tokens import tokenize
 
 StopWords = str | os.PathLike[str] | Iterable[str] | None
@@ -70,7 +70,7 @@ def stop_list(choice: StopWords, language: str) -> frozenset[str]:
     if choice == "auto":
         return _built_in(language)
     if isinstance(choice, str | os.PathLike):
-        from torchtext_som.decoding import read_text
+        from torchtext_som.support.decoding import read_text
 
         if choice in LANGUAGES:
             raise UserError(

@@ -15,7 +15,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from torchtext_som.arrays import (
+from torchtext_som.errors import UserError
+from torchtext_som.support.arrays import (
     as_arrow,
     as_mask,
     as_numpy,
@@ -31,9 +32,8 @@ from torchtext_som.arrays import (
     utf8,
     windows,
 )
-from torchtext_som.cleaning import clean
-from torchtext_som.errors import UserError
-from torchtext_som.threads import thread_map
+from torchtext_som.support.cleaning import clean
+from torchtext_som.support.threads import thread_map
 
 _BATCH_TEXTS = 16_384
 _BATCH_CHARACTERS = 1 << 21

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from torchtext_som.arrays import as_mask, lengths_of, sorted_dictionary, split_lines
-from torchtext_som.options import FLAG, Rules, whole
+from torchtext_som.support.arrays import as_mask, lengths_of, sorted_dictionary, split_lines
+from torchtext_som.support.options import FLAG, Rules, whole
 from torchtext_som.terms.base import Representation
 from torchtext_som.terms.counts import Counts, count_ids, count_words
 from torchtext_som.terms.stopwords import LANGUAGE, STOP_WORDS, StopWords, stop_list

@@ -1,0 +1,1 @@
+"""The corpora that are chosen by name."""

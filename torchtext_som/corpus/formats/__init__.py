@@ -1,0 +1,1 @@
+"""A reader for each file format. All yield chunks of a table."""

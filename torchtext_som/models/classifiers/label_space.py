@@ -1,0 +1,74 @@
+"""What a classifier remembers of its training labels, so that it can answer in kind."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from torch import Tensor
+
+from torchtext_som.errors import UserError
+from torchtext_som.evaluation.labels import COLLECTIONS, Labels, in_order
+from torchtext_som.matrix import sharding
+
+
+@dataclass(frozen=True)
+class LabelSpace:
+    classes: list[Any]
+    form: str = "single"
+    optional: bool = False  # some training document had no label
+    multiple: bool = False  # some training document had several
+
+    @staticmethod
+    def of(labels: Labels, known: "LabelSpace | None" = None) -> "LabelSpace":
+        """The space of the labels on all processes, together with a `known` one."""
+        few, many = bool((labels.counts == 0).any()), bool((labels.counts > 1).any())
+        own = LabelSpace(labels.classes, labels.form, few, many)
+        spaces = [space for space in (known, *sharding.gather(own)) if space and space.classes]
+        if not spaces:
+            raise UserError("there is nothing to learn from: no document has a label")
+        return LabelSpace(
+            in_order(label for space in spaces for label in space.classes),
+            spaces[-1].form,
+            any(space.optional for space in spaces),
+            any(space.multiple for space in spaces),
+        )
+
+    @property
+    def exclusive(self) -> bool:
+        return not (self.optional or self.multiple)
+
+    @property
+    def binary(self) -> bool:
+        return self.form == "single" and len(self.classes) == 2
+
+    @cached_property
+    def array(self) -> np.ndarray:
+        # NumPy would pad strings to the longest, and turn numbers among them into strings.
+        numbers = set(map(type, self.classes)) in ({int}, {float}, {bool})
+        return np.array(self.classes, None if numbers else object)
+
+    def require_choice(self) -> "LabelSpace":
+        if len(self.classes) == 1 and not self.optional:
+            raise UserError(
+                f"every training document has the label {self.classes[0]!r:.60}; "
+                "a classifier needs at least two classes"
+            )
+        return self
+
+    def decode(self, scores: Tensor) -> Any:
+        """The best class; or those that score above 0, and if labels are not optional, the best."""
+        best = scores.argmax(1, keepdim=True)
+        if self.form == "single":
+            return self.array[best[:, 0].numpy(force=True)]
+        chosen = (scores > 0) & (not self.exclusive)
+        if not self.optional:
+            chosen.scatter_(1, best, True)
+        matrix = chosen.numpy(force=True)
+        if self.form not in COLLECTIONS:
+            return (np.asarray if self.form == "dense" else sparse.csr_matrix)(matrix, dtype=int)
+        names, kind = self.array[matrix.nonzero()[1]].tolist(), COLLECTIONS[self.form]
+        spans = pairwise([0, *matrix.sum(1).cumsum().tolist()])
+        return np.fromiter((kind(names[a:b]) for a, b in spans), object, len(matrix))

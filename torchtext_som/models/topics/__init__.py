@@ -1,0 +1,5 @@
+"""From a map's nodes to topics."""
+
+from torchtext_som.models.topics.model import TopicMap
+
+__all__ = ["TopicMap"]

@@ -1,0 +1,1 @@
+"""Raw text to a result: assembling, fitting, saving and describing whole models."""

@@ -1,0 +1,1 @@
+"""What any program needs: the cache, atomic files, threads, options, text and arrays."""

@@ -1,0 +1,128 @@
+"""Moves between Python strings, NumPy and Arrow.
+
+These go through buffers because `pa.array` and `to_numpy` import pandas where it is installed,
+which takes longer than vectorising a small corpus.
+"""
+
+from collections.abc import Iterable, Sequence, Sized
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from torchtext_som.support.threads import cores, spans
+
+
+def lengths_of(items: Sequence[Sized]) -> np.ndarray:
+    return np.fromiter(map(len, items), np.int64, len(items))
+
+
+def offsets_of(lengths: np.ndarray) -> np.ndarray:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    lengths.cumsum(out=offsets[1:])
+    return offsets
+
+
+def steps(offsets: np.ndarray) -> np.ndarray:
+    """The lengths that `offsets` delimit: `np.diff` without its cost for each call."""
+    return offsets[1:] - offsets[:-1]
+
+
+def even_spans(offsets: np.ndarray, size: int) -> list[tuple[int, int]]:
+    """`spans` of one length, and so many that no core idles while another takes the last."""
+    total = int(offsets[-1])
+    count = total // size + 1
+    if count > 2:  # one or two always share out evenly
+        count += -count % min(count, cores())
+    return spans(offsets, total // count + 1)
+
+
+def concatenate(parts: Iterable[Sequence[np.ndarray]], room: Sequence[int]) -> list[np.ndarray]:
+    """Join the parts' first arrays, their second ones and so on, each part as it arrives.
+
+    So the parts and the whole are never in memory together. `room` guesses each joined length:
+    too little costs a copy, too much nothing, because untouched pages are not allocated.
+    """
+    parts = iter(parts)
+    wholes = list(next(parts))
+    ends = [len(whole) for whole in wholes]
+    for part in parts:
+        for i, array in enumerate(part):
+            if not len(array):  # the whole may still be the first part, which can be read-only
+                continue
+            start, ends[i] = ends[i], ends[i] + len(array)
+            if ends[i] > len(wholes[i]):
+                grown = np.empty(room[i] if room[i] >= ends[i] else 2 * ends[i], array.dtype)
+                grown[:start] = wholes[i][:start]
+                wholes[i] = grown
+            wholes[i][start : ends[i]] = array
+    for whole, end in zip(wholes, ends, strict=True):
+        if end < len(whole):
+            whole.resize(end, refcheck=False)
+    return wholes
+
+
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def as_arrow(values: np.ndarray) -> pa.Array:
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+def as_mask(values: np.ndarray) -> pa.Array:
+    bits = np.packbits(values, bitorder="little")
+    return pa.Array.from_buffers(pa.bool_(), len(values), [None, pa.py_buffer(bits)])
+
+
+def as_numpy(values: pa.Array) -> np.ndarray:
+    return np.from_dlpack(values)
+
+
+def utf8(strings: Sequence[str]) -> tuple[list[bytes], np.ndarray]:
+    """The strings encoded, and their lengths in bytes."""
+    try:
+        parts = list(map(str.encode, strings))
+    except UnicodeEncodeError:  # a lone surrogate, which JSON and file names can hold, becomes "?"
+        parts = [string.encode(errors="replace") for string in strings]
+    return parts, lengths_of(parts)
+
+
+def string_array(strings: Sequence[str]) -> pa.Array:
+    parts, lengths = utf8(strings)
+    return from_bytes(b"".join(parts), offsets_of(lengths))
+
+
+def from_bytes(data: bytes | np.ndarray, offsets: np.ndarray) -> pa.Array:
+    """The strings between int64 `offsets` into UTF-8 `data`, which is not copied."""
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+
+
+def bytes_of(strings: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes and the offsets of large strings that are not a slice."""
+    _, ends, data = strings.buffers()
+    offsets = np.frombuffer(ends, np.int64, len(strings) + 1)
+    return np.frombuffer(data, np.uint8, offsets[-1]), offsets
+
+
+def windows(codes: np.ndarray, width: int) -> np.ndarray:
+    """The `width` bytes from each position on, zero-padded, as a big-endian integer."""
+    return np.ndarray(len(codes), f">u{width}", codes.tobytes() + bytes(width), strides=1)
+
+
+def split_lines(text: str) -> pa.Array:
+    """The lines of `text`, without making a Python string of each."""
+    data = text.encode() + b"\n"
+    ends = (np.frombuffer(data, np.uint8) == ord("\n")).nonzero()[0]
+    return from_bytes(data.replace(b"\n", b""), np.append(0, ends - np.arange(len(ends))))
+
+
+def sorted_dictionary(values: pa.Array) -> tuple[list[str], np.ndarray]:
+    """The distinct strings in order, and each value's index among them."""
+    encoded = values.dictionary_encode()
+    order = pc.sort_indices(encoded.dictionary)
+    ranks = np.empty(len(order), np.int32)
+    ranks[as_numpy(order)] = np.arange(len(order), dtype=np.int32)
+    return encoded.dictionary.take(order).to_pylist(), ranks.take(as_numpy(encoded.indices))

@@ -1,5 +1,0 @@
-"""From a map's nodes to topics."""
-
-from torchtext_som.topics.model import TopicMap
-
-__all__ = ["TopicMap"]
