@@ -1,204 +1,233 @@
-"""The SVM's solver: nonlinear conjugate gradients on all classes at once.
+"""The SVM's solver: minimises ½(|w|² + b²) + Σ C loss(ξ), ξ = 1 − y (w·x + b), for every class.
 
-A document pulls on a class's weights with a force that grows with its shortfall y − (w·x + b),
-clipped to the side where the margin is violated. That is the squared hinge's gradient. The hinge is
-the same with a cap on the force, and a shift that an augmented Lagrangian renews until the forces
-are the dual solution. A large C or long rows would make the forces too stiff for gradients, so they
-are softened, and the same shift makes up for it. The forces are always dual feasible, so the
-duality gap bounds the error.
+An augmented Lagrangian (Yan and Li, "An efficient augmented Lagrangian method for support vector
+machine", arXiv:1912.06800) replaces a document's loss by a smooth one with the derivative
+α = ρ clip(ξ + u): ξ is the slack, ρ the penalty, u the scaled multiplier and α the dual variable.
+With ρ = 2C and u = 0 that is the squared hinge itself; a smaller ρ is better conditioned.
+Preconditioned nonlinear conjugate gradients (Polak-Ribière+) minimise the smooth problem; updates
+of u move its minimum to the SVM's. α is always dual feasible, so the duality gap bounds the error.
 """
 
-import numpy as np
+from dataclasses import dataclass, fields
+
 import torch
 from torch import Tensor
 
+from torchtext_som.matrix.memory import workspace
 from torchtext_som.matrix.rows import Rows
-from torchtext_som.matrix.sharding import total
-from torchtext_som.models.classifiers.sums import ColumnSums
 
-_PRECISION = 0.01  # a search ends when this share of its first expected gain is left
-_NEWTON_STEPS = 15  # in a search; as many trials again may only step back
-_DIAGONAL = 0.003  # of the full diagonal; more slows unit-length rows, where few documents pull
-_REFRESH = 16  # steps after which the running sums are taken anew, before float32 drifts
-_STIFFEST = 8.0  # the most that a force's rate times a row's squared length may be
-_TINY = 1e-30
+_MAX_CURVATURE = 8.0  # of one document's loss, ρ|x|²; above it, gradients converge slowly
+_HINGE_PENALTY = 0.5  # ρ ≤ this × √(2C) / |x|: a smoother hinge takes fewer steps in all
+_DIAGONAL_SHARE = 0.003  # of the loss's Hessian in the preconditioner, as few documents are active
+_SEARCH_TOL = 0.01  # of the first Newton decrement; conjugacy needs a nearly exact line search
+_MIN_DECREMENT = 1e-9  # relative to the objective; a line search cannot resolve less
+_SEARCH_STEPS = 15  # bounds Newton steps and backtracks, which rounding could keep going
+_BACKTRACK = 0.25  # Newton overshoots far when it sees few active documents, so halving is slow
+_REFRESH_STEPS = 16  # between recomputing ξ and |w|², whose updates drift in float32
+_SHRINK_SHARE = 0.75  # shrinking to more than this share of the classes does not repay the copy
+_CLASS_GROUP = 8  # classes are kept in whole groups: fewer copies, and full vector registers
+_ROUNDING = 1e-6  # the relative error of a float32 sum
+_TINY = 1e-30  # added to divisors that may be 0
+
+
+@dataclass
+class _State:
+    """The classes that are still being solved. The last axis of every tensor runs over them."""
+
+    classes: Tensor
+    signs: Tensor  # y
+    penalty: Tensor  # ρ; a single row if all documents have the same
+    multiplier: Tensor  # u; a single row of zeros if ρ = 2C
+    slack: Tensor  # ξ + u
+    duals: Tensor  # α y
+    scratch: Tensor  # for temporaries: mapping fresh memory of this size costs more than filling it
+    weight: Tensor
+    descent: Tensor  # the smooth problem's negative gradient in w
+    direction: Tensor
+    descent_norm: Tensor  # squared, in the preconditioner's metric
+    weight_norm: Tensor  # |w|²
+    bias: Tensor
+    dual_sum: Tensor  # Σ α y
+    smooth_loss: Tensor
+
+    def objective(self, loss: Tensor) -> Tensor:
+        return (self.weight_norm + self.bias**2) / 2 + loss
 
 
 class Solver:
-    """`signs` is documents × classes of ±1; `costs` holds each class's C for −1 and for +1.
+    """`signs` is documents × classes of ±1; `costs` holds each class's C for −1 and for +1, and
+    `sample_weight` multiplies each document's C. A step sets `objective`, summed over the classes,
+    and `gap`, the largest share by which an unsolved class may be above its minimum."""
 
-    Every array but `scales` and `softening` has a column for each class still being solved. Those
-    with one number for a class are NumPy's, whose operations cost a fraction of torch's to start.
-    """
-
-    objective: float  # summed over all classes
-    gap: float  # the largest share by which an open class may be above its minimum
-
-    def __init__(self, rows: Rows, signs: Tensor, costs: Tensor, hinge: bool, tol: float) -> None:
+    def __init__(
+        self,
+        rows: Rows,
+        signs: Tensor,
+        costs: Tensor,
+        hinge: bool,
+        tol: float,
+        sample_weight: Tensor | None = None,
+    ) -> None:
         self.rows, self.hinge, self.tol = rows, hinge, tol
-        self.solved: list[tuple[np.ndarray, Tensor, np.ndarray]] = []  # classes, weights, biases
-        self.settled = 0.0  # their objectives' sum
-        self.classes = np.arange(signs.shape[1])
-        self.steps = 0
-        stiffness = 2 * costs.median() * rows.power_sums(2)[:, None]
-        self.softening = (_STIFFEST / stiffness).clamp_(max=1)
-        if hinge:  # it needs the shift anyway, and with softer forces gets there in fewer steps
-            self.softening.clamp_(max=stiffness.rsqrt() / 2)
-        pairs = torch.stack([self.softening, torch.ones_like(stiffness)])
-        soft, documents = total(pairs.sum((1, 2), dtype=torch.float64)).tolist()
-        self.ease = soft / documents
-        self.shifted = hinge or self.ease < 1
-        cap = 0.5 / self.softening if hinge else 1e30
-        self.low, self.high = signs.clamp(max=0).mul_(cap), signs.clamp(min=0).mul_(cap)
-        rates = 2 * costs  # force per unit of clipped shortfall
-        even = torch.equal(rates[0], rates[1])
-        self.rates = rates[0] if even else torch.where(signs > 0, rates[1], rates[0])
-        if self.ease < 1:
-            self.rates = self.rates * self.softening
-        self.shortfall = signs
-        self.shift = torch.zeros_like(signs if self.shifted else signs[:0])
-        self.forces, self.work = torch.empty_like(signs), torch.empty_like(signs)
-        self.weight = signs.new_zeros(rows.width, signs.shape[1])
-        self.direction, self.scaled = torch.zeros_like(self.weight), torch.zeros_like(self.weight)
-        self.by_document, self.by_feature = ColumnSums(signs, total), ColumnSums(self.weight)
-        self.bias, self.norm, self.energy = np.zeros((3, len(self.classes)))
-        # Frequent terms curve the objective most, so they take shorter steps.
-        squares = total(rows.column_squares())[:, None]
-        self.scales = 1 / (1 + _DIAGONAL * self.ease * rates.median() * squares)
-        self._clip()
-        self._search(torch.zeros_like(signs), self.norm, self.norm)
-        self._measure()
+        shares = signs.new_ones(len(rows), 1) if sample_weight is None else sample_weight[:, None]
+        curvature = 2 * costs.median() * shares * rows.power_sums(2)[:, None] + _TINY
+        self.damping = (_MAX_CURVATURE / curvature).clamp(max=1)  # ρ / 2C
+        if hinge:
+            self.damping.clamp_(max=_HINGE_PENALTY * curvature.rsqrt())
+        terms = torch.stack([shares * self.damping, shares, torch.ones_like(shares)])
+        damped, undamped, documents = rows.total(terms.double().sum((1, 2))).tolist()
+        self.augmented, self.mean_damping = hinge or damped < undamped, damped / (undamped + _TINY)
+        # The Hessian's diagonal: frequent terms curve the objective most, so they move least.
+        diagonal = 2 * costs.median() * damped / documents * rows.total(rows.column_squares())
+        self.preconditioner = 1 / (1 + _DIAGONAL_SHARE * diagonal[:, None])
+        penalty = 2 * (costs[:1] if torch.equal(*costs) else costs[1].where(signs > 0, costs[0]))
+        if self.augmented or sample_weight is not None:
+            penalty = penalty * (shares * self.damping)
+        count, zeros = signs.shape[1], signs.new_zeros
+        classes = torch.arange(count, device=signs.device)
+        multiplier, slack = zeros(len(rows) if self.augmented else 1, count), torch.ones_like(signs)
+        by_document = signs, penalty, multiplier, slack, zeros(signs.shape), zeros(signs.shape)
+        by_feature = (zeros(rows.width, count) for _ in range(3))
+        self.state = _State(classes, *by_document, *by_feature, *zeros(5, count))
+        self.solved: list[tuple[Tensor, Tensor, Tensor]] = []  # classes, weights, biases
+        self.solved_objective, self.steps = 0.0, 0
+        self._update_duals()
+        self.step()  # with no direction yet, this fits only the biases
 
     def step(self) -> None:
-        """Move along the next conjugate direction, then renew `objective` and `gap`."""
-        self._set_aside()
-        torch.mul(self.descent, self.scales, out=self.scaled)
-        (energy,) = self.by_feature((self.descent, self.scaled))
-        carry = ((energy - self.overlap) / (self.energy + _TINY)).clip(0, 10)
-        # A gradient that is only rounding noise must not grow through the carry.
-        carry *= energy > 1e-12 * self.objectives
-        direction, self.energy = self.direction, energy
-        torch.addcmul(self.scaled, direction, self._tensor(carry), out=direction)
-        along, length = self.by_feature((direction, self.weight), (direction, direction))
-        size = self._search(self.rows @ direction, along, length)
-        self.weight.addcmul_(direction, self._tensor(size))
-        self.norm = self.norm + size * (2 * along + size * length)
+        """Minimise along the direction, measure the duality gap and choose the next direction."""
+        s = self.state
+        self._line_search()
         self.steps += 1
-        if self.steps % _REFRESH == 0:
-            (self.norm,) = self.by_feature((self.weight, self.weight))
-            self.shortfall = (self.low + self.high).sign_().sub_(self.rows @ self.weight)
-            self.shortfall.sub_(self._tensor(self.bias)).add_(self.shift if self.shifted else 0)
-            self._clip()
-        self._measure()
+        if self.steps % _REFRESH_STEPS == 0:
+            s.slack = (self.rows @ s.weight).add_(s.bias).mul_(-s.signs).add_(1 + s.multiplier)
+            s.weight_norm = _dot(s.weight, s.weight)
+            self._update_duals()
+        descent = self._descent()
+        # The duality gap is the smooth problem's own, plus a part that is the multipliers' error.
+        smooth_gap = (_dot(descent, descent) + (s.dual_sum - s.bias) ** 2) / 2
+        loss, multiplier_gap = self._loss_and_multiplier_gap()
+        primal = s.objective(loss)
+        gaps = (smooth_gap + multiplier_gap) / (primal + _TINY)
+        self.objective, self.gap = self.solved_objective + primal.sum().item(), gaps.max().item()
+        # The smaller ρ is, the less an update gains, so the more exact the minimum before it.
+        due = smooth_gap < self.mean_damping * multiplier_gap
+        if self.augmented and due.any():
+            self._update_multipliers(due)
+            descent = self._descent()
+        # Restart on a new smooth problem, and on a gradient that is only rounding error.
+        self._polak_ribiere(descent, restart=due | (smooth_gap <= _ROUNDING**2 * primal))
+        self._set_solved_aside(primal, gaps)
 
     def solution(self) -> tuple[Tensor, Tensor]:
         """The weights, features × classes, and the biases."""
-        parts = *self.solved, (self.classes, self.weight, self.bias)
-        classes, weights, biases = zip(*parts, strict=True)
-        order = np.concatenate(classes).argsort()
-        return _columns(torch.cat(weights, 1), order), self._tensor(np.concatenate(biases)[order])
+        parts = *self.solved, (self.state.classes, self.state.weight, self.state.bias)
+        classes, weight, bias = (torch.cat(part, -1) for part in zip(*parts, strict=True))
+        return weight[:, classes.argsort()], bias[classes.argsort()]
 
-    def _tensor(self, values: np.ndarray) -> Tensor:
-        return torch.from_numpy(values.astype(np.float32)).to(self.rows.device)
+    def _clipped(self) -> Tensor:
+        """α / ρ, in the scratch table. α is at least 0, and for the hinge at most C."""
+        clipped = torch.clamp(self.state.slack, min=0, out=self.state.scratch)
+        return clipped.clamp_(max=1 / (2 * self.damping)) if self.hinge else clipped
 
-    def _clip(self) -> None:
-        """From the shortfalls: the forces, their sum, and the smooth loss that they descend."""
-        lever = torch.clamp(self.shortfall, self.low, self.high, out=self.work)
-        torch.mul(self.work, self.rates, out=self.forces)
-        if self.hinge:  # past the cap, the loss goes on in a straight line
-            lever = torch.lerp(self.work, self.shortfall, 2, out=self.by_document.product)
-        doubled, self.pull = self.by_document((self.forces, lever), (self.work, self.rates))
-        self.loss = doubled / 2
+    def _update_duals(self) -> None:
+        s, clipped = self.state, self._clipped()
+        alpha = torch.mul(clipped, s.penalty, out=s.duals)
+        # Huber's loss, ½ α (2 slack − clipped): it goes on in a straight line where α is C.
+        loss = _dot(alpha, clipped.lerp_(s.slack, 2) if self.hinge else clipped) / 2
+        s.duals = alpha.mul_(s.signs)
+        s.smooth_loss, s.dual_sum = self.rows.total(torch.stack([loss, s.duals.sum(0)]))
 
-    def _search(self, moves: Tensor, along: np.ndarray, length: np.ndarray) -> np.ndarray:
-        """Newton's method on the step size and the bias together; returns the step size.
+    def _descent(self) -> Tensor:
+        return self.rows.total(self.rows.transposed_times(self.state.duals)).sub_(self.state.weight)
 
-        Left to the gradients, the bias and the mean document would be the steepest direction.
-        """
-        size, last = np.zeros_like(along), np.zeros((2, len(along)))
-        lowest, enough, curves = size + np.inf, size, None
-        for trial in range(2 * _NEWTON_STEPS):
-            by_size = self.by_document((self.forces, moves))[0] - along - size * length
-            by_bias = self.pull - self.bias
-            value = self.loss + (self.norm + self.bias**2 + size * (2 * along + size * length)) / 2
-            worse = value > lowest * (1 + 1e-6)
-            lowest = np.where(worse, lowest, value)
-            if curves is not None and not worse.any():
-                left = _newton(by_size, by_bias, *curves)[1]
-                if trial >= _NEWTON_STEPS or (left <= enough).all():
+    def _line_search(self) -> None:
+        """Damped Newton on the step size and the bias together. Left to the gradients, the bias
+        and the mean document would be the steepest direction."""
+        s, scores = self.state, self.rows @ self.state.direction
+        overlap, length = _dot(s.direction, s.weight), _dot(s.direction, s.direction)
+        size = torch.zeros_like(s.bias)
+
+        def negative_gradient() -> Tensor:
+            by_size = self.rows.total(_dot(s.duals, scores)) - overlap - size * length
+            return torch.stack([by_size, s.dual_sum - s.bias])
+
+        def hessian() -> tuple[Tensor, Tensor, Tensor]:
+            active = self._clipped().eq_(s.slack).mul_(s.penalty)  # ρ where α is not clipped
+            sums = [active.sum(0), active.mul_(scores).sum(0), active.mul_(scores).sum(0)]
+            by_bias, mixed, by_size = self.rows.total(torch.stack(sums))
+            return by_size + length, mixed, by_bias + 1
+
+        def move(step: Tensor, bias: Tensor) -> None:
+            s.weight_norm += step * (2 * overlap + (2 * size + step) * length)
+            size.add_(step)
+            s.bias += bias
+            s.slack.addcmul_(s.signs, torch.addcmul(-bias, scores, -step, out=s.scratch))
+            self._update_duals()
+
+        descent = negative_gradient()
+        for iteration in range(_SEARCH_STEPS):
+            curvature, before = hessian(), s.objective(s.smooth_loss)
+            change = _newton_step(curvature, descent)
+            if iteration == 0:
+                enough = _SEARCH_TOL * _dot(change, descent) + _MIN_DECREMENT * before
+            move(*change)
+            for _ in range(_SEARCH_STEPS):
+                if not (worse := s.objective(s.smooth_loss) > before * (1 + _ROUNDING)).any():
                     break
-            active = torch.eq(self.work, self.shortfall, out=self.by_document.product)
-            # Each product takes the place of `active`, and so carries over into the next.
-            pairs = (active, self.rates), (active, moves), (active, moves)
-            flat, mixed, steep = self.by_document(*pairs)
-            curves = flat + 1, mixed, steep + length
-            fresh, gain = _newton(by_size, by_bias, *curves)
-            if trial == 0:
-                enough = _PRECISION * gain + 1e-9 * value  # a smaller gain is lost in rounding
-            # Where the last step made things worse, take back all but a quarter of it.
-            change = np.where(worse, last * -0.75, fresh * (trial < _NEWTON_STEPS))
-            last = change + last * worse
-            size, self.bias = size + change[0], self.bias + change[1]
-            forward, upward = self._tensor(change)
-            self.shortfall.addcmul_(moves, forward, value=-1).sub_(upward)
-            self._clip()
-        return size
+                move(*change.where(worse, 0) * (_BACKTRACK - 1))
+                change *= _BACKTRACK
+            descent = negative_gradient()
+            if (_dot(_newton_step(curvature, descent), descent) <= enough).all():
+                break
+        s.weight.addcmul_(s.direction, size)
 
-    def _measure(self) -> None:
-        self.descent = total(self.rows.transposed_times(self.forces)).sub_(self.weight)
-        paid = loss = self.loss
-        if self.shifted:
-            missed = self.shortfall - self.shift
-            (paid,) = self.by_document((self.forces, missed))
-            if self.hinge:  # (low + high) × rates is the sign times C
-                losses = missed.mul_(self.low + self.high).clamp_(min=0)
-            else:
-                paid -= self.by_document((self.forces, self.softening * self.work))[0] / 2
-                losses = missed.clamp_(self.low, self.high).square_().div_(2 * self.softening)
-            (loss,) = self.by_document((losses, self.rates))
-        pairs = (self.descent, self.descent), (self.descent, self.scaled)  # scaled a step ago
-        slope, self.overlap = self.by_feature(*pairs)
-        unsolved = (slope + (self.pull - self.bias) ** 2) / 2
-        self.objectives = (self.norm + self.bias**2) / 2 + loss
-        self.gaps = (unsolved + loss - paid) / np.maximum(self.objectives, _TINY)
-        self.objective = float(self.objectives.sum() + self.settled)
-        self.gap = float(self.gaps.max())
-        if self.shifted and (due := unsolved < self.ease * (loss - paid)).any():
-            kept = 1 if self.hinge else 1 - self.softening
-            change = (kept * self.work - self.shift).mul_(self._tensor(due))
-            self.shift += change
-            self.shortfall += change
-            self._clip()
-            self.descent = total(self.rows.transposed_times(self.forces)).sub_(self.weight)
-            self.energy[due] = np.inf  # a new problem: no carry
+    def _loss_and_multiplier_gap(self) -> Tensor:
+        """The SVM's loss L(ξ), and the Fenchel-Young gap L(ξ) + L*(α) − α ξ."""
+        s = self.state
+        if not self.augmented:
+            return torch.stack([s.smooth_loss, torch.zeros_like(s.bias)])
+        violation = torch.sub(s.slack, s.multiplier, out=s.scratch).clamp_(min=0)
+        loss = _dot(s.penalty, violation.pow_(1 if self.hinge else 2).div_(2 * self.damping))
+        # L*(α) / α is 0 for the hinge, and α / 4C for the squared hinge.
+        terms = self._clipped().mul_(0 if self.hinge else -self.damping / 2)
+        bound = _dot(s.duals, terms.add_(s.slack).sub_(s.multiplier).mul_(s.signs))
+        return self.rows.total(torch.stack([loss, loss - bound]))
 
-    def _set_aside(self) -> None:
-        """Stop working on the solved classes, once they are enough to pay for the copying."""
-        count = max(-(-int((self.gaps > self.tol).sum()) // 8), 1) * 8  # whole vector registers
-        if count > 0.75 * len(self.classes):
-            return
-        order = np.argsort(-self.gaps, kind="stable")
-        kept, done = np.sort(order[:count]), order[count:]
-        self.solved.append((self.classes[done], _columns(self.weight, done), self.bias[done]))
-        self.settled += self.objectives[done].sum()
-        for name, value in list(vars(self).items()):
-            if isinstance(value, np.ndarray):
-                setattr(self, name, value[kept])
-            elif isinstance(value, Tensor) and name not in ("scales", "softening"):
-                setattr(self, name, _columns(value, kept))
-        self.by_document, self.by_feature = ColumnSums(self.work, total), ColumnSums(self.weight)
+    def _update_multipliers(self, due: Tensor) -> None:
+        """u = α / ρ, less the α / 2C that is the squared hinge's own slack."""
+        s = self.state
+        change = self._clipped().mul_(1 if self.hinge else 1 - self.damping).sub_(s.multiplier)
+        s.slack.addcmul_(change, due.float())
+        s.multiplier.addcmul_(change, due.float())
+        self._update_duals()
+
+    def _polak_ribiere(self, descent: Tensor, restart: Tensor) -> None:
+        s, preconditioned = self.state, descent * self.preconditioner
+        norm = _dot(preconditioned, descent)
+        beta = (norm - _dot(preconditioned, s.descent)) / (s.descent_norm + _TINY)
+        s.direction = preconditioned.addcmul_(s.direction, beta.clamp(min=0).where(~restart, 0))
+        s.descent, s.descent_norm = descent, norm
+
+    def _set_solved_aside(self, primal: Tensor, gaps: Tensor) -> None:
+        s, unsolved = self.state, int((gaps > self.tol).sum())
+        count = unsolved + -unsolved % _CLASS_GROUP
+        if 0 < count <= _SHRINK_SHARE * len(gaps):
+            kept, done = gaps.argsort(descending=True, stable=True).tensor_split([count])
+            self.solved.append((s.classes[done], s.weight[:, done], s.bias[done]))
+            self.solved_objective += primal[done].sum().item()
+            self.state = _State(*(getattr(s, field.name)[..., kept] for field in fields(s)))
 
 
-def _newton(
-    by_size: np.ndarray, by_bias: np.ndarray, flat: np.ndarray, mixed: np.ndarray, steep: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Solve the 2 × 2 system: the changes of size and bias, and twice the expected gain."""
-    curve = np.maximum(steep - mixed**2 / flat, 1e-6 * steep + _TINY)
-    step = (by_size - mixed * by_bias / flat) / curve * (steep > 1e-20)
-    lift = (by_bias - mixed * step) / flat
-    return np.array([step, lift]), by_size * step + by_bias * lift
+def _newton_step(hessian: tuple[Tensor, Tensor, Tensor], descent: Tensor) -> Tensor:
+    """Solve [[a, b], [b, c]] x = descent by elimination, with a pivot above rounding error."""
+    a, b, c = hessian
+    first = (descent[0] - b / c * descent[1]) / (a - b / c * b).maximum(_ROUNDING * a + _TINY)
+    return torch.stack([first, (descent[1] - b * first) / c])
 
 
-def _columns(table: Tensor, columns: np.ndarray) -> Tensor:
-    index = torch.from_numpy(columns).to(table.device)
-    return table.gather(-1, index.expand(*table.shape[:-1], -1))
+def _dot(a: Tensor, b: Tensor) -> Tensor:
+    """Of each pair of columns, in runs of rows whose product stays in the cache."""
+    run = max(workspace(a.device) // a.shape[1], 1)
+    pairs = zip(a.split(run), b.split(run), strict=True)
+    return torch.stack([(x * y).sum(0) for x, y in pairs]).sum(0)
