@@ -54,7 +54,7 @@ def main(documents: int = 1_000_000) -> None:
         sys.exit("torch sees no GPU")
     texts, topics = zip(*generated.batches(documents, words=108), strict=True)
     y, vectorizer = np.concatenate(topics), Vectorizer()
-    terms = vectorizer.count(text for batch in texts for text in batch)
+    terms = vectorizer.represent(text for batch in texts for text in batch)
     X, counts = vectorizer.fit_transform(terms), vectorizer.select(terms)
     Z = LSA(device="cuda").fit_transform(X)
     print(

@@ -43,8 +43,7 @@ def errors(X: Any, side: int, codebook: Any) -> str:
     """Euclidean quantization and topographic error, by the same code for every library."""
     judge = SOM(side, side, metric="euclidean", epochs=1, init="sample").fit(X[:2])
     judge.codebook.copy_(torch.as_tensor(codebook).reshape(side * side, -1))
-    match = judge.match(X, second=True)
-    return f"QE {match.quantization_error():.3f}, TE {match.topographic_error(judge.grid):.3f}"
+    return f"QE {judge.quantization_error(X):.3f}, TE {judge.topographic_error(X):.3f}"
 
 
 def radii(side: int) -> dict[str, float]:

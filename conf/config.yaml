@@ -1,4 +1,7 @@
+# Here and in the groups, `_NAME` stands for the options that a class declares, at their defaults.
+# `python train.py --cfg job` prints them all, and a value set in a file replaces the default.
 defaults:
+  - _general
   - _self_
   - corpus: docstrings
   - representation: words
@@ -10,27 +13,6 @@ defaults:
   - variant: null # a named cell of an experiment
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
-
-seed: 0
-device: auto # cpu, cuda or cuda:1
-language: auto # or english, arabic, german, ...; chooses stop words and stemmer
-
-vocabulary:
-  min_df: 1 # a number of documents, or with a decimal point, a share of them
-  max_df: 1.0
-  max_features: 100000 # null for no cap
-
-evaluation: # of classifiers
-  folds: null # cross-validate, in place of the corpus's own split or a hold-out
-  repeats: 1
-  test_share: 0.2 # of the hold-out
-  fraction: 1.0 # use only this share of the corpus
-
-report:
-  text: true # false leaves the documents' text out of map.html
-
-score: auto # the figure of metrics.json that ranks a sweep and that Hydra's sweepers get
-overwrite: false # replace a finished run in the same folder
 
 hydra:
   run:

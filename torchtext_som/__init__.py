@@ -11,7 +11,10 @@ if TYPE_CHECKING:
     from torchtext_som.models.classifiers import SOMClassifier as SOMClassifier
     from torchtext_som.models.lsa import LSA as LSA
     from torchtext_som.models.som import SOM as SOM
+    from torchtext_som.models.topics import TopicFinder as TopicFinder
     from torchtext_som.models.topics import TopicMap as TopicMap
+    from torchtext_som.models.topics import VectorMixture as VectorMixture
+    from torchtext_som.models.topics import WordMixture as WordMixture
     from torchtext_som.pipeline.base import Pipeline as Pipeline
     from torchtext_som.pipeline.storage import load as load
     from torchtext_som.pipeline.storage import save as save
@@ -27,7 +30,7 @@ __all__, __getattr__ = lazy_names(
         "models.classifiers": ["LinearSVM", "MultinomialNB", "SOMClassifier"],
         "models.lsa": ["LSA"],
         "models.som": ["SOM"],
-        "models.topics": ["TopicMap"],
+        "models.topics": ["TopicFinder", "TopicMap", "VectorMixture", "WordMixture"],
         "pipeline.base": ["Pipeline"],
         "pipeline.storage": ["load", "save"],
         "pipeline.text_map": ["map_texts"],

@@ -9,6 +9,10 @@ class NotFittedError(UserError, AttributeError):
     """A model was used before `fit`. An AttributeError too, so that `hasattr` works on results."""
 
 
+class NotNumericError(UserError, TypeError):
+    """A model was given something other than numbers."""
+
+
 class ConvergenceWarning(UserWarning):
     """A solver stopped before reaching its tolerance."""
 

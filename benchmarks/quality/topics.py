@@ -11,10 +11,10 @@ from sklearn.metrics import normalized_mutual_info_score
 from sklearn.preprocessing import normalize
 
 from benchmarks import data
-from torchtext_som import LSA, SOM, TopicMap, Vectorizer
 from torchtext_som.corpus import Docstrings, Documents, Files
-from torchtext_som.pipeline.base import Pipeline
+from torchtext_som.pipeline.recipe import Recipe
 from torchtext_som.terms import Counts, Embeddings, Words
+from torchtext_som.terms.base import Represented, Vectors
 
 CORPORA = (
     *("r8", "20newsgroups", "bbc", "stackexchange20"),
@@ -49,15 +49,17 @@ def baseline(words: Counts, labels: np.ndarray, seed: int) -> Scores:
     return {"baseline": normalized_mutual_info_score(labels, clusters)}
 
 
-def ours(counts: Counts, labels: np.ndarray, seed: int) -> Scores:
-    dense = isinstance(counts.matrix, np.ndarray)
-    model = TopicMap(SOM(seed=seed), topics=len(set(labels)), seed=seed)
-    vectorizer = Vectorizer(Embeddings() if dense else None)
-    pipeline = Pipeline(vectorizer, None if dense else LSA(seed=seed), model)
-    X, more = pipeline.inputs(counts, fit=True)
-    given = model.fit_predict(X, **more)
-    error = model.match(X, **more, second=True).topographic_error(model.som_.grid)
-    auto = model.set_params(topics="auto").fit_predict(X, **more)
+def ours(represented: Represented, labels: np.ndarray, seed: int) -> Scores:
+    terms = Embeddings() if isinstance(represented, Vectors) else Words()
+    errors = []
+
+    def topics(count: int | str) -> np.ndarray:
+        mapper = Recipe(terms, model={"topics": count}, seed=seed).assemble()
+        mapper.fit(represented, on_epoch=lambda _, found: errors.append(found["topographic_error"]))
+        return mapper.model.labels_
+
+    auto, given = topics("auto"), topics(len(set(labels)))
+    error = errors[-1]
     return {
         "given": normalized_mutual_info_score(labels, given),
         "auto": normalized_mutual_info_score(labels, auto),

@@ -1,2 +1,3 @@
+# Any categorised corpus of NLTK; install it with python -m nltk.downloader NAME.
+defaults: [_NLTKCorpus]
 _target_: torchtext_som.corpus.NLTKCorpus
-name: movie_reviews  # any categorised corpus; install it with python -m nltk.downloader NAME

@@ -1,3 +1,3 @@
+# Multinomial naive Bayes: see docs/classifiers.md.
+defaults: [_nb]
 name: nb
-alpha: auto # added to every term's count in every class; or a number, such as 1 (Laplace)
-complement: false # describe each class by the documents outside it

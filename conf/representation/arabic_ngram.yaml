@@ -1,6 +1,3 @@
+# Runs of n letters within each word.
+defaults: [_ArabicNgram]
 _target_: torchtext_som.terms.ArabicNgram
-n: 3 # letters in a term; the paper tries 2 and 3
-stop_words: auto # the Arabic list; or null, a list of words, or the path of a text file
-min_length: 2 # shorter words are dropped
-numbers: false # keep words that are only digits
-foreign: true # keep words in other scripts, as they are

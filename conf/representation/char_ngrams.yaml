@@ -1,2 +1,3 @@
+# Runs of n characters.
+defaults: [_CharNgrams]
 _target_: torchtext_som.terms.CharNgrams
-n: 4 # one length, or a range such as [2,5]

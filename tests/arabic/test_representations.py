@@ -4,8 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hydra.utils import instantiate
-from omegaconf import OmegaConf
 
 from torchtext_som import UserError, Vectorizer, arabic
 from torchtext_som.arabic import analyser, analyze, stem, stems
@@ -113,12 +111,6 @@ class TestEvery:
         assert not terms(stop_words=["كِتاب"])(["كتاب"]).terms
         with pytest.raises(UserError, match="foreign must be"):
             terms(foreign="no")(["كتاب"])
-
-    def test_the_config_holds_the_defaults(self, terms):
-        name = terms.__name__.lower().replace("arabic", "arabic_")
-        config = OmegaConf.load(Path(__file__).parents[2] / "conf/representation" / f"{name}.yaml")
-        assert type(instantiate(config)) is terms
-        assert {k: v for k, v in config.items() if k != "_target_"} == terms().get_params()
 
 
 def test_unseen_inflections_reach_the_fitted_vocabulary():

@@ -10,7 +10,7 @@ from hydra.core.hydra_config import HydraConfig
 
 from tests.outputs import TRAIN, column, metrics, rows
 from tests.samples import write_corpus
-from torchtext_som.cli import job, placement
+from torchtext_som.cli import job, keys, placement
 
 
 def finished(folder="sweep"):
@@ -96,13 +96,15 @@ def test_launchers_give_the_results_of_one_process(train, launcher):
 
 
 def test_the_slurm_preset_composes():
+    keys.register()
     with initialize_config_module("torchtext_som.conf", version_base="1.3"):
         config = compose("config", ["hydra/launcher=slurm"], return_hydra_config=True)
     assert config.hydra.launcher._target_.endswith("SlurmLauncher")
     assert config.hydra.launcher.gres == "gpu:1"
 
 
-def test_workers_of_a_sweep_take_the_gpus_in_turn(monkeypatch):
+def test_workers_of_a_sweep_are_numbered_in_turn(monkeypatch):
+    keys.register()
     with initialize_config_module("torchtext_som.conf", version_base="1.3"):
         overrides = ["hydra/launcher=joblib", "hydra.sweep.dir=sweep"]
         config = compose("config", overrides, return_hydra_config=True)
@@ -110,9 +112,9 @@ def test_workers_of_a_sweep_take_the_gpus_in_turn(monkeypatch):
     alive, gpus = [], []
     for _ in range(4):
         placement.worker_slot.cache_clear()  # as in a new process
-        gpus.append(placement.gpu_index(3))
+        gpus.append(placement.worker_number())
         alive.append(placement.worker_slot(placement.records_folder()))
-    assert gpus == [0, 1, 2, 0]
+    assert gpus == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize(

@@ -36,10 +36,11 @@ def test_two_processes_equal_one(train, arguments):
     one, two = load("run"), load("two")
     assert one.vectorizer.terms_ == two.vectorizer.terms_
     np.testing.assert_allclose(one.vectorizer.weights_, two.vectorizer.weights_, rtol=1e-6)
-    file, name = ("assignments.csv", "node") if one.is_map else ("predictions.csv", "predicted")
+    is_map = "model=" not in arguments
+    file, name = ("assignments.csv", "node") if is_map else ("predictions.csv", "predicted")
     assert column(f"run/{file}", "id") == column(f"two/{file}", "id")
     assert np.mean(np.equal(column(f"run/{file}", name), column(f"two/{file}", name))) >= 0.99
-    if one.is_map:
+    if is_map:
         assert metrics("two")["topic_keywords"] == metrics()["topic_keywords"]
     else:
         np.testing.assert_allclose(one.model.coef_, two.model.coef_, atol=0.02)

@@ -303,8 +303,8 @@ def test_a_killed_run_is_undone_by_the_next(train):
 def test_a_corpus_that_changes_during_the_run_is_not_cached(train, monkeypatch):
     write_corpus(Path("docs.jsonl"), 60, seed=77)
     with monkeypatch.context() as patch:
-        change = lambda name: write_corpus(Path("docs.jsonl"), 30) and torch.device("cpu")  # noqa: E731
-        patch.setattr("torchtext_som.cli.job.choose_device", change)
+        change = lambda *_: write_corpus(Path("docs.jsonl"), 30) and torch.device("cpu")  # noqa: E731
+        patch.setattr("torchtext_som.matrix.devices.take_device", change)
         assert "changed while" in train(status=1).err
     write_corpus(Path("docs.jsonl"), 60, seed=77)
     train()

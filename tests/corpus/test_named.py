@@ -9,17 +9,13 @@ import threading
 from collections import Counter
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
-from pathlib import Path
 
 import pytest
-import yaml
 
-import torchtext_som.corpus
 from tests.corpus.samples import save
 from torchtext_som.corpus import Docstrings, NLTKCorpus, Reuters
 from torchtext_som.corpus.builtin import docstrings, reuters
 from torchtext_som.errors import UserError
-from torchtext_som.support.params import defaults
 
 SGML = b"""<!DOCTYPE lewis SYSTEM "lewis.dtd">
 <REUTERS TOPICS="YES" LEWISSPLIT="TRAIN" OLDID="9" NEWID="1">
@@ -163,11 +159,3 @@ def test_nltk(tmp_path, monkeypatch):
         NLTKCorpus("absent").read()
     with pytest.raises(UserError, match=r"no categorised corpus 'nothing': set corpus\.name"):
         NLTKCorpus("nothing").read()
-
-
-@pytest.mark.parametrize("name", ["docstrings", "files", "nltk", "reuters"])
-def test_configs_hold_the_defaults(name):
-    path = Path(__file__).parents[2] / "conf" / "corpus" / f"{name}.yaml"
-    options = yaml.safe_load(path.read_text())
-    kind = getattr(torchtext_som.corpus, options.pop("_target_").rpartition(".")[2])
-    assert options == {k: v for k, v in defaults(kind).items() if k != "prefer"}

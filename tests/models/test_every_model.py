@@ -16,7 +16,16 @@ from sklearn.model_selection import GridSearchCV
 
 from tests.devices import StrayTensor, no_stray_tensors
 from tests.samples import themed_texts
-from torchtext_som import LSA, SOM, LinearSVM, MultinomialNB, SOMClassifier, TopicMap, Vectorizer
+from torchtext_som import (
+    LSA,
+    SOM,
+    LinearSVM,
+    MultinomialNB,
+    SOMClassifier,
+    TopicMap,
+    Vectorizer,
+    VectorMixture,
+)
 from torchtext_som.matrix import rows
 
 MODELS = {
@@ -28,7 +37,9 @@ MODELS = {
     "svm-hinge": partial(LinearSVM, loss="hinge"),
     "nb": MultinomialNB,
     "som_classifier": lambda **options: SOMClassifier(SOM(3, 3, epochs=3), **options),
-    "topics": lambda **options: TopicMap(SOM(4, 4, epochs=3), topics=3, **options),
+    "topics": lambda **options: TopicMap(
+        SOM(4, 4, epochs=3), topics=3, finder=VectorMixture(), **options
+    ),
 }
 every_model = pytest.mark.parametrize("make", MODELS.values(), ids=MODELS)
 TEXTS, LABELS = themed_texts(120)

@@ -54,7 +54,6 @@ def test_representatives_are_typical_and_neither_tiny_nor_copies():
     words, counts, nodes = described([*texts, "corn wheat", ""], [0, 0, 1, 1, 1, 2, -1])
     topics = np.array([0, 0, 1])
     assert words.representatives(counts, nodes, topics, 2) == [[1, 3], [5]]
-    assert words.representatives(counts, nodes, topics, 1, np.arange(7) * 2) == [[2], [10]]
 
 
 def test_documents_without_words_still_have_a_representative():

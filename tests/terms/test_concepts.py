@@ -67,7 +67,9 @@ def test_a_long_word_does_not_match_by_its_start():
 
 
 def test_only_english():
-    with pytest.raises(UserError, match="language must be english, the only language in WordNet"):
+    with pytest.raises(
+        UserError, match="language must be auto or english, the only language in WordNet"
+    ):
         WordNetConcepts(language="german")(["Haus"])
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from torchtext_som import Vectorizer
 from torchtext_som.errors import UserError
-from torchtext_som.terms import Counts, Embeddings
+from torchtext_som.terms import Embeddings, Vectors
 
 TEXTS = ["The cat sat on the mat.", "", "A kitten lay on the rug.", "Interest rates rose."]
 
@@ -22,12 +22,12 @@ def test_saving_does_not_pin_the_device():
 
 
 def test_dense_rows_pass_through_the_vectorizer():
-    counts = Counts(np.array([[-1, 0.5, 0], [2, 0, 0]], np.float32), ["a", "b", "c"])
+    vectors = Vectors(np.array([[-1, 0.5, 0], [2, 0, 0]], np.float32))
     fitted, loaded = Vectorizer(max_features=1, min_df=2), Vectorizer()
-    np.testing.assert_array_equal(fitted.fit_transform(counts), counts.matrix)
+    np.testing.assert_array_equal(fitted.fit_transform(vectors), vectors.matrix)
     loaded.load_state_dict(fitted.state_dict())
-    np.testing.assert_array_equal(loaded.transform(counts[np.array([1])]), counts.matrix[1:])
-    assert list(loaded.get_feature_names_out()) == counts.terms
+    np.testing.assert_array_equal(loaded.transform(vectors[np.array([1])]), vectors.matrix[1:])
+    assert loaded.terms_ == [] and loaded.select(vectors) is None
 
 
 @pytest.mark.embeddings

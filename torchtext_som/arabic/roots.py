@@ -9,7 +9,7 @@ from numbers import Real
 from torchtext_som.arabic.normalize import one_hamza
 from torchtext_som.errors import UserError
 from torchtext_som.support.cleaning import clean
-from torchtext_som.support.options import AUTO, PATH, Rule
+from torchtext_som.support.rules import AUTO, PATH, Rule
 
 # "auto" for the lexicon's, a file, a list of roots, or roots with their frequencies.
 Roots = str | os.PathLike[str] | Iterable[str] | Mapping[str, float]

@@ -21,7 +21,7 @@ from torchtext_som.arabic.roots import ROOTS, Roots, is_auto, own_roots
 from torchtext_som.arabic.stems import Cuts, Matches, StemIndex, cut_words, in_batches
 from torchtext_som.arabic.table import best_of_runs
 from torchtext_som.support import cache
-from torchtext_som.support.options import check, one_of
+from torchtext_som.support.rules import check, one_of
 
 if TYPE_CHECKING:
     from torchtext_som.arabic.dice import DiceIndex

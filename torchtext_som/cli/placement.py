@@ -1,41 +1,19 @@
 """Which device a job runs on, when several jobs or processes share a machine."""
 
-import os
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from filelock import FileLock, Timeout
 from hydra.core.hydra_config import HydraConfig
 
 from torchtext_som.cli.sweep import records_folder
-from torchtext_som.matrix import sharding
-
-if TYPE_CHECKING:
-    import torch
 
 
-def choose_device(name: str) -> "torch.device":
-    """With no GPU named, torchrun's processes and a sweep's workers each take their own."""
-    import torch
-
-    from torchtext_som.matrix.devices import resolve_device
-
-    device = resolve_device(name)
-    if device.type != "cuda":
-        return device
-    if device.index is None:
-        device = resolve_device(f"cuda:{gpu_index(torch.cuda.device_count())}")
-    torch.cuda.set_device(device)
-    return device
-
-
-def gpu_index(gpus: int) -> int:
-    if sharding.launched():
-        return int(os.environ["LOCAL_RANK"])
+def worker_number() -> int:
     parallel = "joblib" in (HydraConfig.get().runtime.choices.get("hydra/launcher") or "")
-    return worker_slot(records_folder())[0] % gpus if parallel else 0
+    return worker_slot(records_folder())[0] if parallel else 0
 
 
 @cache

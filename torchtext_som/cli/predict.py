@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from torchtext_som.cli.plugins import named_class
 from torchtext_som.corpus import Files
 from torchtext_som.corpus.sources import TABLES
 from torchtext_som.errors import UserError
 from torchtext_som.report.tables import printable, write_csv
+from torchtext_som.support.plugins import named_class
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -79,7 +79,7 @@ def run(arguments: list[str]) -> int:
 
     def tables() -> Iterator[dict[str, Any]]:
         for batch in corpus.batches():
-            counts = pipeline.vectorizer.count(batch.texts)
+            counts = pipeline.vectorizer.represent(batch.texts)
             unknown.append(len(batch) - int(pipeline.knows(counts).sum()))
             yield {"id": batch.ids, "label": batch.labels, **pipeline.table(counts)}
 
@@ -91,9 +91,9 @@ def run(arguments: list[str]) -> int:
             message = message.replace(f"corpus.{name}", f"--{name}")
         raise UserError(message.replace("corpus.path", "INPUT")) from None
     if sum(unknown):
-        result = "are on node -1" if pipeline.is_map else "their labels are only a guess"
         corpus.notes.append(
-            f"{sum(unknown):,} of {rows:,} documents have no known term, and {result}"
+            f"{sum(unknown):,} of {rows:,} documents have no known term, "
+            f"and {pipeline.unknown_result}"
         )
     if isinstance(output, Path):
         corpus.notes.append(f"Wrote {rows:,} rows to {output}")

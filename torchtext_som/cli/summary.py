@@ -6,19 +6,6 @@ from typing import Any
 from torchtext_som.cli.console import say, say_table
 
 _SHOWN = 30  # topics or classes
-_ON_BOARD = (
-    *((name, name) for name in ("quantization_error", "topographic_error", "nmi", "node_nmi")),
-    *((name, name) for name in ("ari", "purity", "accuracy", "micro_f1", "macro_f1")),
-    *((name, f"node_{name}") for name in ("f_measure", "entropy")),
-    *((f"topic_{name}", name) for name in ("f_measure", "entropy")),
-    ("f_measure", "macro_f1"),
-)
-
-
-def for_board(metrics: dict[str, Any]) -> dict[str, Any]:
-    """The final scores. In TensorBoard, `f_measure` and `entropy` are the names of curves: a map's
-    node-level scores, or a classifier's macro-F1."""
-    return {name: metrics[key] for name, key in _ON_BOARD if key in metrics}
 
 
 def show(metrics: dict[str, Any], folder: Path) -> None:

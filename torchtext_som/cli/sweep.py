@@ -14,12 +14,12 @@ from hydra.experimental.callback import Callback
 from omegaconf import DictConfig
 
 from torchtext_som.cli.console import say, say_table
-from torchtext_som.cli.settings import Settings
 from torchtext_som.corpus.sources import OUTPUT_MARK
 from torchtext_som.errors import UserError
 from torchtext_som.report.tables import printable
 from torchtext_som.runs.comparison import Comparison
 from torchtext_som.runs.folder import finished
+from torchtext_som.runs.settings import Settings
 from torchtext_som.support.atomic import write_text
 
 _RECORDS = ".jobs"

@@ -4,24 +4,20 @@ import difflib
 import os
 import re
 import sys
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.resources import files
-from typing import Any
 
 import hydra
 from hydra import errors as hydra_errors
-from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from torchtext_som.cli import job, sweep
+from torchtext_som.cli import job, keys, sweep
 from torchtext_som.cli.console import say
 from torchtext_som.cli.overrides import for_hydra, is_sweep
-from torchtext_som.cli.settings import ARABIC_SAMPLE, flatten
 from torchtext_som.errors import UserError, missing_extra
 from torchtext_som.matrix import sharding
 
-_CONFIG = "torchtext_som.conf"
 _HELP = """\
 usage: torchtext-som train [-m] [--config-dir DIR] [KEY=VALUE ...]     (or: python train.py ...)
 
@@ -52,19 +48,19 @@ def run(arguments: list[str]) -> int:
         print(_HELP.format(groups="\n".join(_group_lines())))
         return 0
     arguments = for_hydra(arguments)
-    sweeps, keys = is_sweep(arguments), {argument.partition("=")[0] for argument in arguments}
-    if sweeps and "hydra.run.dir" in keys and "hydra.sweep.dir" not in keys:
+    sweeps, given = is_sweep(arguments), {argument.partition("=")[0] for argument in arguments}
+    if sweeps and "hydra.run.dir" in given and "hydra.sweep.dir" not in given:
         raise UserError("a sweep's folder is hydra.sweep.dir, not hydra.run.dir")
     if sharding.launched():
         if sweeps:
             raise UserError("torchrun trains one model; run a sweep with python train.py -m")
-        if os.environ["RANK"] != "0":  # it writes nothing, so Hydra need not make it a folder
+        if not sharding.leads():  # it writes nothing, so Hydra need not make it a folder
             arguments.append("hydra.run.dir=.")
-    OmegaConf.register_new_resolver("arabic_sample", lambda: ARABIC_SAMPLE, replace=True)
+    keys.register()
     sweep.SweepStart.folder = None
     try:
         with _as_program(arguments):
-            hydra.main(f"pkg://{_CONFIG}", "config", version_base="1.3")(job.task)()
+            hydra.main(f"pkg://{keys.CONFIG}", "config", version_base="1.3")(job.task)()
     except (hydra_errors.HydraException, OmegaConfBaseException) as error:
         raise _reworded(error) from None
     except KeyboardInterrupt:
@@ -85,46 +81,11 @@ def _as_program(arguments: list[str]) -> Iterator[None]:
         sys.argv = before
 
 
-def _groups() -> dict[str, list[str]]:
-    folders = (folder for folder in files(_CONFIG).iterdir() if folder.is_dir())
-    found = {
-        folder.name: sorted(
-            file.name.removesuffix(".yaml")
-            for file in folder.iterdir()
-            if re.fullmatch(r"[a-z]\w*\.yaml", file.name)
-        )
-        for folder in folders
-    }
-    return {group: names for group, names in sorted(found.items()) if names}
-
-
 def _group_lines() -> Iterator[str]:
-    import textwrap
-
-    for group, names in _groups().items():
+    for group, names in keys.groups().items():
         yield textwrap.fill(
             ", ".join(names), 100, initial_indent=f"  {group:16}", subsequent_indent=" " * 18
         )
-
-
-def _known_keys() -> dict[str, list[str]]:
-    """Every option, with the choices of group that have it."""
-
-    def read(*path: str) -> Any:
-        text = files(_CONFIG).joinpath(*path).read_text(encoding="utf-8")
-        return OmegaConf.to_container(OmegaConf.create(text))
-
-    known: dict[str, list[str]] = {
-        key: [] for key in [*_groups(), *dict(flatten(read("config.yaml")))]
-    }
-    for group in ("corpus", "representation", "reduction", "model"):
-        for name in _groups()[group]:
-            values = read(group, f"{name}.yaml")
-            for parent in set(values.pop("defaults", ())) - {"_self_"}:
-                values |= read(group, f"{parent}.yaml")
-            for key, _ in flatten(values, f"{group}."):
-                known.setdefault(key, []).append(f"{group}={name}")
-    return known
 
 
 def _reworded(error: Exception) -> UserError:
@@ -136,7 +97,7 @@ def _reworded(error: Exception) -> UserError:
         choices = ", ".join(option for option in error.options if not option.startswith("_"))
         return UserError(f"unknown {group} {name!r}; choose from {choices}")
     if found := re.match(r"Could not override '([^']+)'", text):
-        key, known = found[1], _known_keys()
+        key, known = found[1], keys.known_keys()
         if known.get(key):
             return UserError(f"{key} applies only with {' or '.join(known[key])}")
         close = difflib.get_close_matches(key, known, 1) or [

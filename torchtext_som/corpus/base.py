@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from torchtext_som.support.params import Configurable
+from torchtext_som.support.options import Configurable
 
 BATCH_DOCUMENTS = 16_384
 BATCH_CHARACTERS = 8_000_000
@@ -57,7 +57,7 @@ class Corpus(Configurable):
     `columns`, the names of the columns taken, by option.
     """
 
-    def __init__(self) -> None:
+    def __post_init__(self) -> None:
         self.notes: list[str] = []
         self.columns: dict[str, Any] = {}
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from torchtext_som.corpus.assembling import Assembler
 from torchtext_som.corpus.base import Corpus, Documents
@@ -13,7 +13,8 @@ from torchtext_som.corpus.sources import find_sources
 from torchtext_som.corpus.streams import STDIN, name_of
 from torchtext_som.errors import UserError
 from torchtext_som.support.decoding import is_encoding
-from torchtext_som.support.options import AUTO, FLAG, NONE, PATH, Rule, Rules, whole
+from torchtext_som.support.options import has_options, option
+from torchtext_som.support.rules import AUTO, FLAG, NONE, PATH, Rule, whole
 
 Column = str | int | None
 
@@ -22,8 +23,10 @@ _COLUMNS = Rule(
     "a list of them",
     lambda v: isinstance(v, Sequence) and len(v) > 0 and all(map(_COLUMN.accepts, v)),
 )
+_ENCODING = Rule("a name such as utf-8 or cp1256", is_encoding)
 
 
+@has_options
 class Files(Corpus):
     """A file, a folder, a pattern, or "-" for standard input. docs/data.md lists the forms.
 
@@ -31,37 +34,15 @@ class Files(Corpus):
     none. `prefer` is the `columns` of an earlier reading: "auto" takes those if they are there.
     """
 
-    rules: ClassVar[Rules] = {
-        "path": PATH,
-        "text": _COLUMN | _COLUMNS | NONE,
-        **dict.fromkeys(OTHER_ROLES, _COLUMN | NONE),
-        "header": AUTO | FLAG | whole(1, SAMPLE_ROWS) | NONE,
-        "encoding": AUTO | Rule("a name such as utf-8 or cp1256", is_encoding) | NONE,
-        "sheet": Rule("a sheet's name", _COLUMN.accepts) | NONE,
-    }
-
-    def __init__(
-        self,
-        path: str | os.PathLike[str] | None = None,
-        text: Column | Sequence[str | int] = "auto",
-        label: Column = "auto",
-        id: Column = "auto",
-        split: Column = "auto",
-        header: bool | int | str | None = "auto",
-        encoding: str | None = "auto",
-        sheet: str | None = None,
-        prefer: Mapping[str, Any] | None = None,
-    ) -> None:
-        super().__init__()
-        self.path = path
-        self.text = text
-        self.label = label
-        self.id = id
-        self.split = split
-        self.header = header
-        self.encoding = encoding
-        self.sheet = sheet
-        self.prefer = prefer
+    path: str | os.PathLike[str] | None = option(None, PATH)
+    text: Column | Sequence[str | int] = option("auto", _COLUMN | _COLUMNS | NONE)
+    label: Column = option("auto", _COLUMN | NONE)
+    id: Column = option("auto", _COLUMN | NONE)
+    split: Column = option("auto", _COLUMN | NONE)
+    header: bool | int | str | None = option("auto", AUTO | FLAG | whole(1, SAMPLE_ROWS) | NONE)
+    encoding: str | None = option("auto", AUTO | _ENCODING | NONE)
+    sheet: str | None = option(None, Rule("a sheet's name", _COLUMN.accepts) | NONE)
+    prefer: Mapping[str, Any] | None = None
 
     def check_options(self, prefix: str = "") -> None:
         if self.path in (None, ""):

@@ -25,9 +25,7 @@ class Labels:
         """From a label per document, a collection of labels per document, or a 0/1 matrix."""
         if sparse.issparse(y):
             return _from_matrix(y, "sparse")
-        if isinstance(y, str) or not hasattr(y, "__iter__"):
-            raise UserError(f"y must hold a label for each document, but is {y!r:.40}")
-        if hasattr(y, "shape"):
+        if hasattr(y, "__array__"):
             y = np.asarray(y.numpy(force=True) if hasattr(y, "detach") else y)
             if y.ndim != 1 and y.shape[1:] != (1,):
                 return _from_matrix(y, "dense")
@@ -35,6 +33,8 @@ class Labels:
             if y.dtype.kind in "iu":
                 classes = np.unique(y)
                 return _single(classes.tolist(), classes.searchsorted(y))
+        if isinstance(y, str) or not hasattr(y, "__iter__"):
+            raise UserError(f"y should be a 1d array of the documents' labels, but is {y!r:.40}")
         values = y.tolist() if isinstance(y, np.ndarray) else list(y)
         several = (*COLLECTIONS.values(), np.ndarray)
         kinds = {issubclass(kind, several) for kind in set(map(type, values))}

@@ -8,7 +8,8 @@ import numpy as np
 
 from torchtext_som.errors import UserError
 from torchtext_som.evaluation.labels import Labels
-from torchtext_som.support import options
+from torchtext_som.support.options import Configurable, has_options, option
+from torchtext_som.support.rules import NONE, PART, SHARE, whole
 
 Fold = tuple[np.ndarray, np.ndarray]  # the indices to train on and to test on, both ascending
 
@@ -19,23 +20,31 @@ class Splits:
     notes: list[str]  # short lines for the user: how the documents were split, and who was left out
 
 
+@has_options
+class Evaluation(Configurable):
+    """Split the labelled documents, or a stratified `fraction` of them.
+
+    With `folds`, by stratified cross-validation; else as the corpus's own split says, if it marks
+    documents "test"; else by holding out a stratified `test_share`. Each repeat draws anew.
+    """
+
+    folds: int | None = option(None, whole(2) | NONE)
+    repeats: int = option(1, whole(1))
+    test_share: float = option(0.2, PART)
+    fraction: float = option(1.0, SHARE)
+
+
 def make_splits(
     labels: Sequence[tuple[Any, ...]],
     splits: Sequence[str] | None = None,
     *,
-    test_share: float = 0.2,
-    folds: int | None = None,
-    repeats: int = 1,
-    fraction: float = 1.0,
     seed: int = 0,
+    **options: Any,
 ) -> Splits:
-    """Split the labelled documents, or a stratified `fraction` of them.
-
-    With `folds`, by stratified cross-validation; else as `splits` says, if it marks documents
-    "test"; else by holding out a stratified `test_share`. Each repeat draws anew.
-    """
-    given = {"test_share": test_share, "folds": folds, "repeats": repeats, "fraction": fraction}
-    options.check(given, options.EVALUATION, "evaluation.")
+    """`splits` is the corpus's own, and `options` are those of `Evaluation`."""
+    plan = Evaluation(**options)
+    plan.check_options("evaluation.")
+    folds, repeats, test_share, fraction = plan.folds, plan.repeats, plan.test_share, plan.fraction
     read = Labels.of(labels)
     strata, notes = _strata(read), []
     usable = strata >= 0

@@ -3,8 +3,8 @@
 import numpy as np
 import torch
 
-from torchtext_som.matrix import sharding
-from torchtext_som.matrix.rows import Rows, join, vstack
+from torchtext_som.matrix.rows import Rows, join
+from torchtext_som.matrix.sharding import stacked
 
 
 def sample(rows: Rows, count: int, seed: int) -> Rows:
@@ -26,6 +26,6 @@ def sample(rows: Rows, count: int, seed: int) -> Rows:
     keys, order = ((high * 2_654_435_761 % 2**32) << 31 | low % 2**31).sort(stable=True)
     is_first = torch.cat([keys[:1] == keys[:1], keys[1:] != keys[:-1]])
     chosen, by_row = filled[order[is_first][:count]].sort()
-    shards = sharding.gather((keys[is_first][by_row].cpu().numpy(), rows.take(chosen).to_host()))
+    shards = rows.gather((keys[is_first][by_row].cpu().numpy(), rows.take(chosen).to_host()))
     first = np.unique(np.concatenate([keys for keys, _ in shards]), return_index=True)[1]
-    return Rows.of(vstack([part for _, part in shards])[first[:count]], rows.device)
+    return Rows.common(stacked([part for _, part in shards])[first[:count]], rows.device)

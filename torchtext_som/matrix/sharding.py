@@ -1,16 +1,22 @@
-"""All communication between processes. On one process every function here does nothing.
+"""How processes share a corpus. On one process, every function here returns what it was given.
 
-Inside `sharded()`, each process holds some of the documents, and `fit` learns from all of them.
+Documents are dealt out in turn. Inside `sharded()`, `fit` learns from those of all processes.
 """
 
+import operator
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import timedelta
+from functools import reduce
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
+from scipy import sparse
+
+from torchtext_som.errors import UserError
+from torchtext_som.support.arrays import sorted_dictionary, string_array
 
 if TYPE_CHECKING:
     import torch
@@ -32,7 +38,25 @@ def _dist() -> Any:
 
 def launched() -> bool:
     """Whether torchrun started this process as one of several."""
-    return int(os.environ.get("WORLD_SIZE", 1)) > 1 and "RANK" in os.environ
+    return "RANK" in os.environ and _variable("WORLD_SIZE", "1") > 1
+
+
+def leads() -> bool:
+    """Whether this is the process that writes and prints."""
+    return not launched() or _variable("RANK") == 0
+
+
+def local_rank() -> int:
+    return _variable("LOCAL_RANK")
+
+
+def _variable(name: str, default: str = "") -> int:
+    if not (value := os.environ.get(name, default)).isdecimal():
+        raise UserError(
+            f"RANK is set, so {name} must be a whole number, not {value!r}; start several "
+            "processes with torchrun, or unset RANK"
+        )
+    return int(value)
 
 
 @contextmanager
@@ -41,6 +65,7 @@ def joined(device: "torch.device") -> Iterator[None]:
     if not launched():
         yield
         return
+    local_rank()  # a stray RANK would otherwise wait for peers that never come
     _dist().init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=_PATIENCE)
     with sharded():
         yield
@@ -49,9 +74,9 @@ def joined(device: "torch.device") -> Iterator[None]:
 
 
 @contextmanager
-def sharded(active: bool = True) -> Iterator[None]:
-    """Make `fit` span the processes of torch's default group, or with False, stay on this one."""
-    token = _sharded.set(active)
+def sharded() -> Iterator[None]:
+    """Make `fit` span the processes of torch's default group."""
+    token = _sharded.set(True)
     try:
         yield
     finally:
@@ -66,14 +91,6 @@ def rank() -> int:
     return _dist().get_rank() if _sharded.get() else 0
 
 
-def total(tensor: "torch.Tensor") -> "torch.Tensor":
-    """The sum of `tensor` over the processes. The argument may be overwritten."""
-    if size() > 1:
-        tensor = tensor.contiguous()
-        _dist().all_reduce(tensor)
-    return tensor
-
-
 def gather(value: T) -> list[T]:
     """Every process's `value`, by rank."""
     values = [value] * size()
@@ -82,14 +99,46 @@ def gather(value: T) -> list[T]:
     return values
 
 
-def is_mine(documents: np.ndarray) -> np.ndarray:
-    """Which of these positions in the corpus this process holds: they are dealt out in turn."""
-    return documents % size() == rank()
+def summed(value: Any) -> Any:
+    """The sum over the processes of numbers, lists, arrays or tensors. A tensor is overwritten."""
+    if size() > 1 and hasattr(value, "contiguous"):
+        _dist().all_reduce(value := value.contiguous())
+        return value
+    return reduce(operator.add, gather(value))
 
 
-def collect(values: np.ndarray, documents: np.ndarray) -> np.ndarray:
-    """One value for each of `documents`, from the `values` that each process has for its own."""
+def merged_vocabulary(terms: list[str], columns: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """The sorted terms of all processes, and `columns` of `terms` as columns of those."""
     if size() == 1:
-        return values
-    dealt = np.concatenate(gather(values))
-    return dealt[np.argsort(documents % size(), kind="stable").argsort()]
+        return terms, columns
+    merged, places = sorted_dictionary(string_array([*terms, *summed(terms)]))
+    return merged, places.take(columns)
+
+
+class Shard:
+    """This process's part of the documents at these positions in the corpus."""
+
+    def __init__(self, positions: np.ndarray) -> None:
+        self._owners = positions % size()
+        self.holds = self._owners == rank()
+        self.positions = positions[self.holds]
+        self.rows = self.positions // size()  # their places among all that this process holds
+
+    def collect(self, values: np.ndarray) -> np.ndarray:
+        """A value for every document, from the `values` that each process has for its own."""
+        if size() == 1:
+            return values
+        return stacked(gather(values))[self._owners.argsort(kind="stable").argsort()]
+
+
+def interleaved(rows: Any) -> Any:
+    """The `rows` of all processes, one from each in turn, which is how they were dealt."""
+    if size() == 1:
+        return rows
+    shards = gather(rows)
+    places = np.concatenate([np.arange(shard.shape[0]) for shard in shards])
+    return stacked(shards)[places.argsort(kind="stable")]
+
+
+def stacked(parts: list[Any]) -> Any:
+    return sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.concatenate(parts)

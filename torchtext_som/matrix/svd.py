@@ -4,16 +4,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchtext_som.matrix import sharding
 from torchtext_som.matrix.dense import product
 from torchtext_som.matrix.memory import allocate, workspace
 from torchtext_som.matrix.rows import Rows
 from torchtext_som.matrix.sampling import sample
 
-_OVERSAMPLING = 10
+_OVERSAMPLING = 10  # spare directions, as Halko et al. advise
 # Up to this many values, the rows are less to send than the sums of every iteration would be.
 SMALL = 1 << 25
-_FULL_PASSES = 2
+_FULL_PASSES = 2  # over all rows, after the start from a sample
+_LEAST_SAMPLE = 10  # rows for each component
+_CACHED_WIDTH = 64  # sizes chunks so that their scores stay in the cache
+_NOISE = 1e-13  # smaller shares of the top eigenvalue are float32 rounding, not directions
 
 
 def shared_axes(rows: Rows, k: int, *, iterations: int, seed: int) -> Tensor:
@@ -22,19 +24,19 @@ def shared_axes(rows: Rows, k: int, *, iterations: int, seed: int) -> Tensor:
     A map trained on the result would amplify any dependence on how the rows are shared out. So a
     small matrix is gathered; a large one starts from a sample, and is then summed in float64.
     """
-    if (entries := rows.entries()) <= SMALL:
+    if (entries := rows.entries) <= SMALL:
         return principal_axes(rows.gathered(), k, iterations=iterations, seed=seed)
-    count = max(sum(sharding.gather(len(rows))) * SMALL // (2 * entries), 10 * k)
+    count = max(rows.documents * SMALL // (2 * entries), _LEAST_SAMPLE * k)
     size = k + _OVERSAMPLING
     axes = principal_axes(sample(rows, count, seed), size, iterations=iterations, seed=seed)
     for _ in range(_FULL_PASSES):
         sums = allocate(rows.width, axes.shape[1], rows.device, torch.float64).zero_()
-        for _, block in rows.chunks(64):  # few enough rows for their scores to stay in the cache
+        for _, block in rows.chunks(_CACHED_WIDTH):
             scores = block @ axes
             # Scores of 11 bits leave float64 the room to add their products without rounding.
             scores.view(torch.int32).add_(1 << 12).bitwise_and_(-1 << 13)
             block.add_transposed_times(scores.double(), sums)
-        axes = sharding.total(sums).float()
+        axes = rows.total(sums).float()
         axes = product(axes, _whitening(_gram(axes), size))
     return axes[:, :k].contiguous()
 
@@ -76,6 +78,5 @@ def _whitening(gram: Tensor, k: int) -> Tensor:
     values, vectors = torch.linalg.eigh(gram.cpu())
     values, vectors = values.flip(0)[:k], vectors.flip(1)[:, :k]
     signs = vectors.gather(0, vectors.abs().argmax(0, keepdim=True)).sign()
-    # Smaller values are float32 rounding, not directions of the data.
-    scales = torch.where(values > 1e-13 * values[0], values.rsqrt(), 0)
+    scales = torch.where(values > _NOISE * values[0], values.rsqrt(), 0)
     return (vectors * signs * scales).to(gram.device, torch.float32)

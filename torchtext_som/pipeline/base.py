@@ -1,23 +1,34 @@
 """Raw text to a result: a vectorizer, an optional reduction and a model, fitted together."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 import torch
 
+from torchtext_som.models.base import OnEpoch
 from torchtext_som.models.lsa import LSA
-from torchtext_som.models.som import Match
 from torchtext_som.models.topics import TopicMap
-from torchtext_som.support.params import Configurable
+from torchtext_som.support.monitor import Monitor
+from torchtext_som.support.options import Configurable
+from torchtext_som.terms.base import Represented
 from torchtext_som.terms.vectorizer import Texts, Vectorizer
-
-Stage = Callable[[str], AbstractContextManager[Any]]
 
 
 class Pipeline(Configurable):
-    """`model` is a `TopicMap` or a classifier. `columns` names the input columns trained on."""
+    """Like `Path`, this makes the subclass that fits: a `Mapper` for a `TopicMap`, and otherwise a
+    `TextClassifier`. `columns` names the input columns trained on."""
+
+    unknown_result: str  # what becomes of the texts that have no known term
+
+    def __new__(
+        cls, vectorizer: Vectorizer | None = None, reduction: LSA | None = None, model: Any = None
+    ) -> Any:
+        from torchtext_som.pipeline.classifier import TextClassifier
+        from torchtext_som.pipeline.mapper import Mapper
+
+        kind = Mapper if isinstance(model, TopicMap) else TextClassifier
+        return super().__new__(kind if cls is Pipeline else cls)
 
     def __init__(self, vectorizer: Vectorizer, reduction: LSA | None, model: Any) -> None:
         self.vectorizer = vectorizer
@@ -25,69 +36,61 @@ class Pipeline(Configurable):
         self.model = model
         self.columns: dict[str, Any] = {}
 
-    @property
-    def is_map(self) -> bool:
-        return isinstance(self.model, TopicMap)
-
-    def parts(self) -> dict[str, Any]:
-        return {
-            name: part for name, part in self.get_params(deep=False).items() if part is not None
-        }
+    def steps(self) -> dict[str, Any]:
+        given = self.get_params(deep=False)
+        return {name: step for name, step in given.items() if step is not None}
 
     def to(self, device: torch.device | str) -> Self:
-        for part in self.parts().values():
-            if isinstance(part, torch.nn.Module):
-                part.to(device)
+        for step in self.steps().values():
+            if isinstance(step, torch.nn.Module):
+                step.to(device)
         return self
 
-    def fit(self, texts: Texts, labels: Sequence[Any] | None = None) -> Self:
-        """A map never sees `labels`."""
-        features, more = self.inputs(texts, fit=True)
-        self.model.fit(features, None if self.is_map else labels, **more)
+    def fit(
+        self,
+        texts: Texts,
+        labels: Sequence[Any] | np.ndarray | None = None,
+        *,
+        on_epoch: OnEpoch | None = None,
+        monitor: Monitor | None = None,
+    ) -> Self:
+        """Train every step afresh. `on_epoch` goes to the model, and `monitor` times the steps."""
+        monitor = monitor or Monitor()
+        self.vectorizer.check_options()
+        represented = self.vectorizer.represent(texts)
+        with monitor.stage("weighting"):
+            features: Any = self.vectorizer.fit_transform(represented)
+        if self.reduction is not None:
+            with monitor.stage("reduction"):
+                features = self.reduction.fit(features)(features)
+        with monitor.stage("training"):
+            self._train(features, represented, labels, on_epoch)
         return self
 
-    def predict(self, texts: Texts) -> Any:
-        """Each text's class, or on a map its topic, which is −1 when it has no known term."""
-        features, more = self.inputs(texts)
-        return self.model.predict(features, **more)
+    def features(self, texts: Texts) -> Any:
+        """The rows that the model gets."""
+        features = self.vectorizer.transform(texts)
+        return features if self.reduction is None else self.reduction(features)
 
-    def table(self, texts: Texts) -> dict[str, Any]:
-        """The result columns of a run's CSV: `predicted`, or those of `placement`."""
-        if not self.is_map:
-            return {"predicted": self.predict(texts)}
-        features, more = self.inputs(texts)
-        return self.placement(self.model.match(features, **more))
+    @property
+    def width(self) -> int:
+        """The number of terms, or of an embedding's dimensions."""
+        return (self.reduction or self.model).n_features_in_
 
     def knows(self, texts: Texts) -> np.ndarray:
         """Whether each text has any term that the model was trained on."""
-        known: Any = self.vectorizer.select(texts)
-        return np.diff(known.indptr) > 0 if hasattr(known, "indptr") else known.any(1)
+        represented: Any = self.vectorizer.represent(texts)
+        known = self.vectorizer.select(represented)
+        return represented.matrix.any(1) if known is None else np.diff(known.indptr) > 0
 
-    def placement(self, match: Match) -> dict[str, np.ndarray]:
-        """Each document's `node`, its `row` and `col`, its `topic` and its `distance`."""
-        nodes = match.nodes.numpy(force=True)
-        rows, cols = np.divmod(nodes, self.model.som_.grid.cols)
-        topics = self.model.node_topics.numpy(force=True)[nodes]
-        columns = {"node": nodes, "row": rows, "col": cols, "topic": topics}
-        placed = {name: np.where(nodes >= 0, values, -1) for name, values in columns.items()}
-        return placed | {"distance": match.distances.numpy(force=True)}
+    def predict(self, texts: Texts) -> Any:
+        raise NotImplementedError
 
-    def inputs(
-        self, texts: Texts, *, fit: bool = False, stage: Stage = nullcontext
-    ) -> tuple[Any, dict[str, Any]]:
-        """The model's features and keyword arguments; with `fit`, the steps before it learn first.
+    def table(self, texts: Texts) -> dict[str, Any]:
+        """The result columns of a run's CSV."""
+        raise NotImplementedError
 
-        Each step runs inside `stage(its name)`, so that a caller can time it.
-        """
-        counts = self.vectorizer.count(texts)
-        with stage("weighting"):
-            features: Any = (self.vectorizer.fit_transform if fit else self.vectorizer.transform)(
-                counts
-            )
-        if self.reduction is not None:
-            with stage("reduction"):
-                features = (self.reduction.fit(features) if fit else self.reduction)(features)
-        if not self.is_map or self.vectorizer.representation.needs_text:
-            return features, {}
-        with stage("weighting"):
-            return features, {"counts": self.vectorizer.select(counts)}
+    def _train(
+        self, features: Any, represented: Represented, labels: Any, on_epoch: OnEpoch | None
+    ) -> None:
+        raise NotImplementedError

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from torchtext_som.matrix import sharding
-from torchtext_som.support.arrays import offsets_of, sorted_dictionary, steps, string_array
+from torchtext_som.support.arrays import offsets_of
 from torchtext_som.support.threads import spans
 from torchtext_som.terms import Counts
 
@@ -18,12 +18,14 @@ _CLITICS = ("ال", "وال", "بال", "لل", "و")
 _BARE_ALEF = str.maketrans("أإآ", "ااا")
 _PROFILE = 50  # a topic's best words, by which its documents are judged
 _CANDIDATES = 20  # documents looked at for each one chosen
+_DISCOUNT = 0.75  # off every count: one document is weak evidence that a word describes a group
+_SPARE = 3  # words ranked for each keyword, because forms of one word count once
 _NEAR_COPY = 0.8  # the share of the shorter document's words that the other one holds too
 
 
 @dataclass(frozen=True)
 class NodeWords:
-    """How many of each node's documents hold each word, over all processes."""
+    """How many of each node's documents hold each word."""
 
     matrix: sparse.csr_matrix  # nodes × words
     words: list[str]
@@ -36,42 +38,24 @@ class NodeWords:
         for first, last in spans(counts.matrix.indptr, _CHUNK):
             matrix += _members(nodes[first:last], size) @ _present(counts.matrix[first:last])
         hits = np.bincount(nodes[nodes >= 0], minlength=size)
-        if sharding.size() == 1:
-            return cls(matrix, counts.terms, hits)
-        matrices, terms, every_hits = zip(
-            *sharding.gather((matrix, counts.terms, hits)), strict=True
-        )
-        words, places = sorted_dictionary(string_array([word for part in terms for word in part]))
-        matrix = sparse.hstack(matrices, "csr") @ _members(places, len(words)).T
-        return cls(matrix, words, np.sum(every_hits, 0))
+        return cls(sharding.summed(matrix), counts.terms, sharding.summed(hits))
 
     def keywords(self, node_topics: np.ndarray | None = None, count: int = 10) -> list[list[str]]:
         """Up to `count` words for each node, or given each node's topic, for each topic."""
         scores = self._scores(node_topics)
         return [
             _distinct_words([self.words[i] for i in best.tolist()], count)
-            for best, _ in _leaders(scores, 3 * count)
+            for best, _ in _leaders(scores, _SPARE * count)
         ]
 
     def representatives(
-        self,
-        counts: Counts,
-        nodes: np.ndarray,
-        node_topics: np.ndarray,
-        count: int = 3,
-        positions: np.ndarray | None = None,
+        self, counts: Counts, nodes: np.ndarray, node_topics: np.ndarray, count: int = 3
     ) -> list[list[int]]:
-        """For each topic, up to `count` of its documents, the most typical first, no two alike.
-
-        They are indices into `counts`, or when several processes share the documents, their
-        `positions` in the whole corpus.
-        """
+        """For each topic, the positions in the corpus of up to `count` of its documents: the most
+        typical first, no two alike."""
         topics = np.where(nodes >= 0, node_topics[nodes], -1)
-        positions = np.arange(len(nodes)) if positions is None else positions
-        column_of = dict(zip(self.words, range(len(self.words)), strict=True))
-        columns = np.fromiter(map(column_of.__getitem__, counts.terms), np.int64)
-        lengths = steps(counts.matrix.indptr)
-        sizes = np.bincount(node_topics, self.hits)
+        positions = sharding.Shard(np.arange(sharding.summed(len(nodes)))).positions
+        lengths, sizes = np.diff(counts.matrix.indptr), np.bincount(node_topics, self.hits)
         usual_lengths = np.bincount(node_topics, self.matrix.sum(1).A1) / sizes.clip(1)
         chosen = []
         for topic, (best, scores) in enumerate(_leaders(self._scores(node_topics), _PROFILE)):
@@ -80,21 +64,13 @@ class NodeWords:
             members = np.flatnonzero(topics == topic)
             present = _present(counts.matrix[members])
             # A cosine, but one in which being shorter than usual is no advantage.
-            fit = (
-                present
-                @ profile[columns]
-                / np.sqrt(lengths[members].clip(max(usual_lengths[topic], 1)))
-            )
+            fit = present @ profile / np.sqrt(lengths[members].clip(max(usual_lengths[topic], 1)))
             candidates = [
-                (
-                    -fit[i],
-                    int(positions[members[i]]),
-                    {counts.terms[j] for j in present[i].indices.tolist()},
-                )
+                (-fit[i], int(positions[members[i]]), set(present[i].indices.tolist()))
                 for i in np.argsort(-fit, kind="stable")[: _CANDIDATES * count].tolist()
             ]
-            ranked = sorted(one for part in sharding.gather(candidates) for one in part)
-            chosen.append(_distinct_documents(ranked[: _CANDIDATES * count], count))
+            ranked = sorted(sharding.summed(candidates))[: _CANDIDATES * count]
+            chosen.append(_distinct_documents(ranked, count))
         return chosen
 
     def _scores(self, node_topics: np.ndarray | None) -> sparse.csr_matrix:
@@ -105,10 +81,9 @@ class NodeWords:
             matrix, sizes = members @ matrix, members @ sizes
         # The smoothing ranks by frequency when there is only one group, and damps rare words.
         overall = np.bincount(matrix.indices, matrix.data, matrix.shape[1]) / (sizes.sum() + 1)
-        size = sizes.repeat(steps(matrix.indptr))
+        size = sizes.repeat(np.diff(matrix.indptr))
         lift = np.log(matrix.data / size / overall[matrix.indices])
-        # One document is weak evidence that a word describes a group.
-        scores = (matrix.data - 0.75) / size * lift
+        scores = (matrix.data - _DISCOUNT) / size * lift
         return sparse.csr_matrix((scores, matrix.indices, matrix.indptr), matrix.shape)
 
 
@@ -156,8 +131,8 @@ def _distinct_words(words: list[str], count: int) -> list[str]:
     return kept
 
 
-def _distinct_documents(ranked: list[tuple[float, int, set[str]]], count: int) -> list[int]:
-    kept: dict[int, set[str]] = {}
+def _distinct_documents(ranked: list[tuple[float, int, set[int]]], count: int) -> list[int]:
+    kept: dict[int, set[int]] = {}
     for _, position, words in ranked:
         if len(kept) < count and all(
             len(words & other) < _NEAR_COPY * min(len(words), len(other)) for other in kept.values()

@@ -16,16 +16,22 @@ from torchtext_som.matrix.devices import resolve_device
 from torchtext_som.models.classifiers import LinearSVM, MultinomialNB, SOMClassifier
 from torchtext_som.models.lsa import LSA
 from torchtext_som.models.som import SOM
-from torchtext_som.models.topics import TopicMap
+from torchtext_som.models.topics import TopicMap, VectorMixture, WordMixture
 from torchtext_som.pipeline.base import Pipeline
+from torchtext_som.pipeline.classifier import TextClassifier
+from torchtext_som.pipeline.mapper import Mapper
+from torchtext_som.pipeline.migration import from_format_1
 from torchtext_som.support.atomic import atomic
 from torchtext_som.support.cache import digest, files_digest
-from torchtext_som.support.params import Configurable, defaults
+from torchtext_som.support.options import Configurable, defaults
 from torchtext_som.terms.vectorizer import Vectorizer
 
-FORMAT = 1
+FORMAT = 2
 _MANIFEST, _WEIGHTS = "model.json", "weights.safetensors"
-_MODELS = (Pipeline, Vectorizer, LSA, SOM, TopicMap, LinearSVM, MultinomialNB, SOMClassifier)
+_MODELS = (
+    *(Mapper, TextClassifier, Vectorizer, LSA, SOM, TopicMap, VectorMixture, WordMixture),
+    *(LinearSVM, MultinomialNB, SOMClassifier),
+)
 
 
 def save(pipeline: Pipeline, folder: str | os.PathLike[str]) -> None:
@@ -36,7 +42,7 @@ def save(pipeline: Pipeline, folder: str | os.PathLike[str]) -> None:
     if folder.exists() and any(folder.iterdir()):
         raise UserError(f"{folder} is not empty; save to a new folder")
     arrays, state = {}, {}
-    for name, part in pipeline.parts().items():
+    for name, part in pipeline.steps().items():
         for key, value in part.state_dict().items():
             if isinstance(value, torch.Tensor | np.ndarray):
                 arrays[f"{name}.{key}"] = torch.as_tensor(value).contiguous().numpy(force=True)
@@ -74,13 +80,15 @@ def load(
         raise UserError(f"no saved model in {run}: give the folder of one finished run")
     target = resolve_device(device)
     try:
-        content = _read_manifest(folder)
+        version, content = _read_manifest(folder)
+        arrays = safetensors.numpy.load_file(folder / _WEIGHTS)
+        state = content["state"] | {key: torch.from_numpy(array) for key, array in arrays.items()}
+        if version == 1:
+            from_format_1(content["pipeline"], state)
         representations = (getattr(terms, name) for name in terms.__all__)
         known = [*_MODELS, *(c for c in representations if _is_representation(c)), *allow]
         pipeline: Pipeline = _build(content["pipeline"], {_name(c): c for c in known}, str(target))
-        arrays = safetensors.numpy.load_file(folder / _WEIGHTS)
-        state = content["state"] | {key: torch.from_numpy(array) for key, array in arrays.items()}
-        for name, part in pipeline.parts().items():
+        for name, part in pipeline.steps().items():
             own = (key for key in state if key.startswith(f"{name}."))
             part.load_state_dict({key.removeprefix(f"{name}."): state[key] for key in own})
         pipeline.columns = content["columns"]
@@ -92,7 +100,7 @@ def load(
     return pipeline.to(target)
 
 
-def _read_manifest(folder: Path) -> dict[str, Any]:
+def _read_manifest(folder: Path) -> tuple[int, dict[str, Any]]:
     content = json.loads((folder / _MANIFEST).read_bytes())
     version, writer = content.pop("format"), content.pop("written_by", "unknown")
     if version > FORMAT:
@@ -102,7 +110,7 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
         )
     if content.pop("sha256") != _checksum(folder, content):
         raise ValueError("its files do not match their checksum")
-    return content
+    return version, content
 
 
 def _checksum(folder: Path, content: Mapping[str, Any]) -> str:

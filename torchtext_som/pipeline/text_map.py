@@ -4,27 +4,23 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from torchtext_som.errors import UserError
 from torchtext_som.matrix import sharding
-from torchtext_som.models.base import Device
-from torchtext_som.models.lsa import LSA
-from torchtext_som.models.som import SOM, Match
-from torchtext_som.models.topics import TopicMap
-from torchtext_som.pipeline.base import Pipeline
+from torchtext_som.models.options import TopicMapOptions
+from torchtext_som.models.som import SOM
 from torchtext_som.pipeline.keywords import NodeWords
+from torchtext_som.pipeline.mapper import Mapper
+from torchtext_som.pipeline.recipe import Recipe
 from torchtext_som.report.figure import map_svg
 from torchtext_som.report.html import map_page, notebook_frame
 from torchtext_som.report.view import MapView
-from torchtext_som.support import options
 from torchtext_som.support.atomic import write_text
 from torchtext_som.terms import Counts, Representation, Words, tokenize
 from torchtext_som.terms.language import guess_language
-from torchtext_som.terms.readable import readable_words
-from torchtext_som.terms.vectorizer import Vectorizer
 
 
 class TextMap:
@@ -33,28 +29,24 @@ class TextMap:
 
     def __init__(
         self,
-        pipeline: Pipeline,
-        match: Match,
+        pipeline: Mapper,
         words: Counts,
         ids: Sequence[str],
         excerpts: Sequence[str],
         labels: Sequence[tuple[str, ...]],
         title: str,
     ) -> None:
+        """For the documents that `pipeline` has just been fitted on, whose `words` these are."""
         self.pipeline, self.title = pipeline, title
         self.ids, self.excerpts, self.labels = ids, excerpts, labels
-        everyone, own = np.arange(len(ids)), pipeline.placement(match)
-        self.placement: dict[str, Any] = {
-            name: sharding.collect(own[name], everyone) for name in own
-        }
+        own = pipeline.placement(pipeline.model.som_.match_)
+        self.placement = {name: sharding.interleaved(values) for name, values in own.items()}
         self.nodes, self.topics = self.placement["node"], self.placement["topic"]
         self._node_topics = pipeline.model.node_topics.numpy(force=True)
         self._words = NodeWords.of(words, own["node"], len(self._node_topics))
         self.keywords = self._words.keywords(self._node_topics)
         self.sizes = np.bincount(self.topics + 1, minlength=len(self.keywords) + 1)[1:]
-        self.representatives = self._words.representatives(
-            words, own["node"], self._node_topics, positions=everyone[sharding.is_mine(everyone)]
-        )
+        self.representatives = self._words.representatives(words, own["node"], self._node_topics)
 
     def table(self, *, text: bool = True) -> dict[str, list[Any]]:
         """A row per topic, as columns: what `topics.csv` holds, and `pandas.DataFrame` takes."""
@@ -115,40 +107,42 @@ class TextMap:
 def map_texts(
     texts: Iterable[str],
     *,
-    topics: int | str = "auto",
-    language: str = "auto",
+    topics: int | str = TopicMapOptions.topics,
+    language: str = Recipe.language,
     representation: Representation | None = None,
     som: SOM | None = None,
     labels: Iterable[object] | None = None,
     title: str = "Topic map",
-    seed: int = 0,
-    device: Device = "auto",
+    seed: int = Recipe.seed,
+    device: Any = Recipe.device,
 ) -> TextMap:
-    """Map texts with the settings of `python train.py`. `labels` only colour the picture."""
+    """Map texts with the settings of `python train.py`. `labels` only colour the picture.
+
+    `language` and `seed` reach `representation` and `som` too, unless those set their own.
+    """
     listed = list(texts) if iter(texts) is texts else texts
     tokens = tokenize(listed)
     excerpts = [text if isinstance(text, str) else "" for text in listed]
-    if not isinstance(representation, Representation | None):
-        raise UserError(f"representation must be an object such as Stems(), not {representation!r}")
-    if language not in ("auto", getattr(representation, "language", language)):
-        raise UserError(f"give the representation language={language!r} too")
-    language = guess_language(excerpts) if language == "auto" else language
-    terms = Words(language=language) if representation is None else representation
-    som, words = SOM(seed=seed) if som is None else som, readable_words(terms, language)
-    for part in (terms, words):
-        part.check_options()
     names = [()] * len(excerpts) if labels is None else [(str(label),) for label in labels]
     if len(names) != len(excerpts):
         raise UserError(f"there are {len(excerpts)} texts but {len(names)} labels")
-    reduces = options.suits_lsa(som.metric, terms.needs_text)
-    pipeline = Pipeline(
-        Vectorizer(terms),
-        LSA(seed=seed, device=device) if reduces else None,
-        TopicMap(som, topics=topics, seed=seed, device=device),
-    )
-    features, more = pipeline.inputs(
-        terms(excerpts) if terms.needs_text else terms.count(tokens), fit=True
-    )
-    match = pipeline.model.fit(features, **more).match(features, **more)
+    TopicMapOptions(som).check_options()
+    if not isinstance(representation, Representation | None):
+        raise UserError(f"representation must be an object such as Stems(), not {representation!r}")
+    own_language = getattr(representation, "language", "auto")
+    if "auto" not in (language, own_language) and language != own_language:
+        raise UserError(f"language={language!r}, but the representation's is {own_language!r}")
+    map_options = som.fresh(device=None).changed_options() if som else {}
+    recipe = Recipe(
+        representation or Words(),
+        metric=map_options.pop("metric", Recipe.metric),
+        map_seed=map_options.pop("seed", None),
+        model={**map_options, "topics": topics},
+        seed=seed,
+        device=device,
+        language=language,
+    ).with_language(lambda: guess_language(excerpts))
+    terms, mapper = recipe.representation, cast(Mapper, recipe.assemble())
+    mapper.fit(terms(excerpts) if terms.gives_vectors else terms.count(tokens))
     ids = list(map(str, range(len(excerpts))))
-    return TextMap(pipeline, match, words.count(tokens), ids, excerpts, names, title)
+    return TextMap(mapper, recipe.keywords.count(tokens), ids, excerpts, names, title)

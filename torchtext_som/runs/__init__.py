@@ -1,1 +1,1 @@
-"""A whole run: read a corpus, train, score, and fill an output folder."""
+"""A run or a sweep, from plain settings to a folder. Nothing here prints or knows Hydra."""

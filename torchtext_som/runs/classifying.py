@@ -1,34 +1,37 @@
 """A classifier's run: fit and score on each fold, then keep one model."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from torchtext_som.errors import UserError
 from torchtext_som.evaluation import classification
 from torchtext_som.evaluation.classification import classification_scores
 from torchtext_som.evaluation.splits import Fold, make_splits
-from torchtext_som.matrix import sharding
 from torchtext_som.matrix.rows import Rows
-from torchtext_som.pipeline.base import Pipeline
+from torchtext_som.pipeline.classifier import TextClassifier
 from torchtext_som.report.board import Board
 from torchtext_som.report.tables import write_csv
 from torchtext_som.runs.dataset import Dataset
+from torchtext_som.runs.settings import Settings
 from torchtext_som.support.monitor import Monitor
 
 
 def run_classifier(
-    data: Dataset, pipeline: Pipeline, board: Board | None, monitor: Monitor, **plan: Any
+    data: Dataset,
+    pipeline: TextClassifier,
+    settings: Settings,
+    board: Board | None,
+    monitor: Monitor,
 ) -> dict[str, Any]:
-    """Score `pipeline` on the splits of `plan`, write beside `board`, and return the metrics.
+    """Score `pipeline` on each split, write beside `board`, and return the metrics.
 
     The model kept is the one scored; after several folds, it is fitted again on all documents.
     """
-    splits = make_splits(data.labels, data.splits, **plan)
+    plan = settings.evaluation.get_params()
+    splits = make_splits(data.labels, data.splits, seed=settings.recipe.seed, **plan)
     folds, labels = splits.folds, _targets(data)
-    if min(len(train) for train, _ in folds) < sharding.size():
-        raise UserError("there are fewer training documents than processes; run fewer processes")
     seen = [np.isin(data.originals[test], data.originals[train]).sum() for train, test in folds]
     tested = sum(len(test) for _, test in folds)
     monitor.note(
@@ -53,19 +56,17 @@ def run_classifier(
     train = folds[0][0]
     if len(folds) > 1:
         train = np.unique(np.concatenate([part for fold in folds for part in fold]))
-        features, _ = pipeline.inputs(data.counts_of(train), fit=True, stage=monitor.stage)
-        with monitor.stage("training"):
-            pipeline.model.fit(features, labels[train[sharding.is_mine(train)]])
+        own = data.shard(train)
+        pipeline.fit(data.represented[own.rows], labels[own.positions], monitor=monitor)
 
     metrics = {
-        "documents": len(data),
-        "features": len(pipeline.vectorizer.weights_),
+        "features": pipeline.width,
         "training_documents": len(train),
         "scored_documents": int(scored.sum()),
         "test_documents_in_training": int(sum(seen)),
         "folds": len(folds),
         **classification.over_folds(scores),
-        "strongest_terms": _strongest_terms(pipeline),
+        "strongest_terms": pipeline.strongest_terms(),
     }
     if board:
         with monitor.stage("report"):
@@ -85,44 +86,36 @@ def _targets(data: Dataset) -> np.ndarray:
 def _fit_and_predict(
     data: Dataset,
     labels: np.ndarray,
-    pipeline: Pipeline,
+    pipeline: TextClassifier,
     fold: Fold,
     board: Board | None,
     monitor: Monitor,
     watch: bool,
 ) -> np.ndarray:
     """The predictions for the fold's test documents. `watch` also draws the learning curves."""
-    (train, test), model = fold, pipeline.model
-    features, _ = pipeline.inputs(data.counts_of(train), fit=True, stage=monitor.stage)
-    held_out, _ = pipeline.inputs(data.counts_of(test), stage=monitor.stage)
-    held_out = Rows.of(held_out, model.device)
+    (train, test), true = map(data.shard, fold), labels[fold[1]]
+
+    @cache  # and not before the first call, by when the steps in front of the model are fitted
+    def held_out() -> Rows:
+        return Rows.of(pipeline.features(data.represented[test.rows]), pipeline.model.device)
 
     def predict() -> np.ndarray:
-        return sharding.collect(model.predict(held_out), test)
+        return test.collect(pipeline.model.predict(held_out()))
 
     def on_epoch(epoch: int, measured: Mapping[str, Any]) -> None:
         with monitor.stage("scoring"):
             curves = {name: value for name, value in measured.items() if name != "nodes"}
             # Scoring can cost more than an epoch, so it thins out: 1, 2, 3, 4, 6, 8, 12, 16, ...
             if epoch // (epoch & -epoch) in (1, 3):
-                scores = classification_scores(labels[test], predict())
+                scores = classification_scores(true, predict())
                 curves |= {"f_measure": scores["macro_f1"], "micro_f1": scores["micro_f1"]}
             if board:
                 board.scalars(curves, epoch)
 
-    with monitor.stage("training"):
-        own = labels[train[sharding.is_mine(train)]]
-        model.fit(features, own, on_epoch=on_epoch if watch else None)
+    texts, own = data.represented[train.rows], labels[train.positions]
+    pipeline.fit(texts, own, on_epoch=on_epoch if watch else None, monitor=monitor)
     with monitor.stage("scoring"):
         return predict()
-
-
-def _strongest_terms(pipeline: Pipeline) -> dict[str, list[str]]:
-    """Only a linear model's weights belong to terms, and only where nothing reduced them."""
-    on_terms = pipeline.reduction is None and not pipeline.vectorizer.representation.needs_text
-    if not on_terms or not hasattr(pipeline.model, "term_strengths"):
-        return {}
-    return classification.strongest_terms(pipeline.model, pipeline.vectorizer.terms_)
 
 
 def _write(board: Board, predictions: Mapping[str, Any], metrics: Mapping[str, Any]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,12 @@ from scipy import sparse
 from torchtext_som.corpus import Corpus
 from torchtext_som.errors import UserError
 from torchtext_som.matrix import sharding
+from torchtext_som.pipeline.recipe import Recipe
 from torchtext_som.runs.excerpts import Excerpts, ExcerptWriter
 from torchtext_som.support.cache import Entry, cached, code_digest, files_digest
 from torchtext_som.support.monitor import Monitor
-from torchtext_som.terms import Counts, Representation, Tokens, tokenize
+from torchtext_som.terms import Counts, Representation, Tokens, Vectors, tokenize
+from torchtext_som.terms.base import Represented
 
 
 @dataclass(frozen=True)
@@ -31,33 +34,28 @@ class Dataset:
     originals: np.ndarray  # the first document with the same text
     excerpts: Sequence[str]  # on the first process only
     columns: dict[str, Any]
-    counts: Counts
-    words: Counts | None  # for keywords
+    represented: Represented
+    words: Counts | None  # for a map's keywords
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    def counts_of(self, documents: np.ndarray) -> Counts:
-        """The counts of those of `documents` that this process holds."""
-        return self.counts[documents[sharding.is_mine(documents)] // sharding.size()]
+    def shard(self, documents: np.ndarray | None = None) -> sharding.Shard:
+        """This process's part of these documents, or of all."""
+        return sharding.Shard(np.arange(len(self)) if documents is None else documents)
 
 
-def load_dataset(
-    corpus: Corpus,
-    fingerprint: object,
-    terms: Representation,
-    words: Representation | None,
-    monitor: Monitor,
-) -> Dataset:
+def load_dataset(corpus: Corpus, fingerprint: object, recipe: Recipe, monitor: Monitor) -> Dataset:
+    terms, words = recipe.representation, recipe.keywords if recipe.kind == "som" else None
     with monitor.stage("reading"):
-        source = _Source(corpus, fingerprint, monitor, keep_texts=terms.needs_text)
+        source = _Source(corpus, fingerprint, monitor, keep_texts=terms.gives_vectors)
         facts = source.facts()
     for note in facts["notes"]:
         monitor.note(note)
     with monitor.stage("terms"):
-        counts = source.counts(terms)
+        represented: Any = source.vectors(terms) if terms.gives_vectors else source.counts(terms)
         same = words is not None and identity(words) == identity(terms)
-        word_counts = None if words is None else counts if same else source.counts(words)
+        word_counts = None if words is None else represented if same else source.counts(words)
     kinds = [(tuple(labels), split) for labels, split in facts["kinds"]]
     labels, splits = (
         np.fromiter(part, object)[facts["kind_of"]] for part in zip(*kinds, strict=True)
@@ -69,7 +67,7 @@ def load_dataset(
         facts["originals"],
         Excerpts(facts["excerpt_data"], facts["excerpt_ends"]),
         facts["columns"],
-        counts,
+        represented,
         word_counts,
     )
 
@@ -89,21 +87,25 @@ class _Source:
     def facts(self) -> Entry:
         return self._cached("documents", None, lambda: self._read[0])
 
+    def vectors(self, terms: Representation) -> Vectors:
+        return Vectors(
+            **self._cached("vectors", identity(terms), lambda: vars(terms(self._read[2])))
+        )
+
     def counts(self, terms: Representation) -> Counts:
+        """Over the terms of all processes, so that a column means the same on each."""
+
         def count() -> Entry:
-            counts = terms(self._read[2]) if terms.needs_text else terms.count(self._tokens)
-            matrix: Any = counts.matrix
-            names = ("data", "indices", "indptr") if sparse.issparse(matrix) else ()
-            return {"terms": counts.terms} | (
-                {n: getattr(matrix, n) for n in names} or {"dense": matrix}
-            )
+            counts = terms.count(self._tokens)
+            arrays = {name: getattr(counts.matrix, name) for name in ("data", "indices", "indptr")}
+            return {"terms": counts.terms, **arrays}
 
         entry = self._cached("counts", identity(terms), count)
-        if "dense" in entry:
-            return Counts(entry["dense"], entry["terms"])
-        shape = len(entry["indptr"]) - 1, len(entry["terms"])
-        arrays = entry["data"], entry["indices"], entry["indptr"]
-        return Counts(sparse.csr_matrix(arrays, shape), entry["terms"])
+        vocabulary, columns = sharding.merged_vocabulary(entry["terms"], entry["indices"])
+        shape = len(entry["indptr"]) - 1, len(vocabulary)
+        return Counts(
+            sparse.csr_matrix((entry["data"], columns, entry["indptr"]), shape), vocabulary
+        )
 
     def _cached(self, name: str, key: object, build: Callable[[], Entry]) -> Entry:
         return build() if self.fingerprint is None else cached(name, [self.key, key], build)
@@ -124,13 +126,14 @@ class _Source:
         def own_texts(advance: Any) -> Iterator[str]:
             nonlocal empty
             for batch in self.corpus.batches():
-                own = batch.texts[(sharding.rank() - len(ids)) % sharding.size() :: sharding.size()]
+                holds = sharding.Shard(np.arange(len(batch)) + len(ids)).holds
+                own = list(compress(batch.texts, holds.tolist()))
                 ids.extend(batch.ids)
                 pairs = zip(batch.labels, batch.splits, strict=True)
                 kind_of.extend([kinds.setdefault(pair, len(kinds)) for pair in pairs])
                 hashes.append(np.fromiter(map(hash, batch.texts), np.int64, len(batch)))
                 empty += batch.texts.count("") + sum(map(str.isspace, batch.texts))
-                excerpts.add(batch.texts if sharding.rank() == 0 else ())
+                excerpts.add(batch.texts if sharding.leads() else ())
                 texts.extend(own if self.keep_texts else ())
                 advance(len(batch))
                 yield from own

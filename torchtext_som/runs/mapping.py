@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from torchtext_som.evaluation.clustering import clustering_scores
-from torchtext_som.matrix import sharding
-from torchtext_som.pipeline.base import Pipeline
+from torchtext_som.pipeline.mapper import Mapper
 from torchtext_som.pipeline.text_map import TextMap
 from torchtext_som.report.board import Board
 from torchtext_som.report.figure import map_svg
 from torchtext_som.report.html import map_page
 from torchtext_som.report.tables import write_csv
 from torchtext_som.runs.dataset import Dataset
+from torchtext_som.runs.settings import Settings
 from torchtext_som.support.atomic import write_text
 from torchtext_som.support.monitor import Monitor
 
@@ -22,54 +22,43 @@ _SNAPSHOTS = 5  # pictures of the map during training
 
 
 def run_map(
-    data: Dataset,
-    pipeline: Pipeline,
-    board: Board | None,
-    monitor: Monitor,
-    *,
-    title: str,
-    text: bool,
+    data: Dataset, mapper: Mapper, settings: Settings, board: Board | None, monitor: Monitor
 ) -> dict[str, Any]:
-    """Fit `pipeline`, write the results beside `board`, and return the metrics.
+    """Fit `mapper`, write the results beside `board`, and return the metrics.
 
     A process that is given no board takes part in training but writes nothing.
     """
-    model, everyone, classes = pipeline.model, np.arange(len(data)), _classes(data.labels)
-    features, more = pipeline.inputs(data.counts, fit=True, stage=monitor.stage)
-    epochs = model.som.epochs
-    pictured = set(np.linspace(1, epochs, _SNAPSHOTS).round().tolist())
+    model, shard, classes = mapper.model, data.shard(), _classes(data.labels)
+    pictured = set(np.linspace(1, model.som.epochs, _SNAPSHOTS).round().tolist())
     snapshots: dict[int, Any] = {}
+    errors: dict[str, float] = {}
 
     def on_epoch(epoch: int, measured: Mapping[str, Any]) -> None:
         with monitor.stage("scoring"):
-            nodes = sharding.collect(measured["nodes"].numpy(force=True), everyone)
+            nodes = shard.collect(measured["nodes"].numpy(force=True))
+            errors.update({name: measured[name] for name in measured if name != "nodes"})
             advance(1)
             if board:
-                errors = {name: measured[name] for name in measured if name != "nodes"}
                 scores = _scores(classes, nodes)
                 curves = {name: scores[name] for name in ("f_measure", "entropy") if scores}
                 board.scalars(errors | curves, epoch)
                 if epoch in pictured:
                     snapshots[epoch] = model.som_.u_matrix(), nodes
 
-    with monitor.stage("training"), monitor.progress("epochs", epochs) as advance:
-        model.fit(features, **more, on_epoch=on_epoch)
+    with monitor.progress("epochs", model.som.epochs) as advance:
+        mapper.fit(data.represented, on_epoch=on_epoch, monitor=monitor)
     with monitor.stage("scoring"):
-        match = model.match(features, **more, second=True)
-        del features, more
         assert data.words is not None
-        result = TextMap(pipeline, match, data.words, data.ids, data.excerpts, data.labels, title)
+        result = TextMap(mapper, data.words, data.ids, data.excerpts, data.labels, settings.title)
         grid, hits = model.som_.grid, np.bincount(result.nodes + 1)[1:]
         metrics = {
-            "documents": len(data),
             "unplaced_documents": len(data) - int(hits.sum()),
-            "features": len(pipeline.vectorizer.weights_),
+            "features": mapper.width,
             "rows": grid.rows,
             "cols": grid.cols,
             "topics": len(result.keywords),
             "refined": model.refine,
-            "quantization_error": match.quantization_error(),
-            "topographic_error": match.topographic_error(grid),
+            **errors,
             "clusters_used": int(np.count_nonzero(hits)),
             "largest_cluster_share": float(hits.max() / hits.sum()),
         }
@@ -78,7 +67,7 @@ def run_map(
             metrics |= {f"node_{k}": v for k, v in _scores(classes, result.nodes).items()} | scores
     if board:
         with monitor.stage("report"):
-            _write_files(board.folder, data, result, text)
+            _write_files(board.folder, data, result, settings.report.text)
             _draw(board, result, snapshots)
     return metrics | {"topic_sizes": result.sizes.tolist(), "topic_keywords": result.keywords}
 

@@ -23,11 +23,6 @@ def offsets_of(lengths: np.ndarray) -> np.ndarray:
     return offsets
 
 
-def steps(offsets: np.ndarray) -> np.ndarray:
-    """The lengths that `offsets` delimit: `np.diff` without its cost for each call."""
-    return offsets[1:] - offsets[:-1]
-
-
 def even_spans(offsets: np.ndarray, size: int) -> list[tuple[int, int]]:
     """`spans` of one length, and so many that no core idles while another takes the last."""
     total = int(offsets[-1])

@@ -1,127 +1,78 @@
-"""The values that options accept.
+"""Options, each declared once with its default and its rule.
 
-The rules of the torch models stand here, not beside them, so that the command line can check a
-configuration before it imports torch.
+The constructor, scikit-learn's parameter protocol, the checks and the command's keys all follow
+from that declaration.
 """
 
-import math
-import os
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from numbers import Integral, Real
-from typing import Any
+import inspect
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Self, TypeVar, dataclass_transform
 
 from torchtext_som.errors import UserError
+from torchtext_som.support.rules import Rule, check
+
+T = TypeVar("T")
+_signature = cache(inspect.signature)
 
 
-@dataclass(frozen=True)
-class Rule:
-    wanted: str
-    accepts: Callable[[Any], bool]
-
-    def __or__(self, other: "Rule") -> "Rule":
-        return Rule(
-            f"{self.wanted} or {other.wanted}", lambda v: self.accepts(v) or other.accepts(v)
-        )
+def option(default: Any, rule: Rule) -> Any:
+    return field(default=default, metadata={"rule": rule})
 
 
-Rules = Mapping[str, Rule]
+@dataclass_transform(eq_default=False)
+def has_options(cls: type[T]) -> type[T]:
+    """Give a class the constructor that takes its options. Instances compare by identity."""
+    return dataclass(eq=False, repr=False)(cls)
 
 
-def check(values: Mapping[str, Any], rules: Rules, prefix: str = "") -> None:
-    for name, rule in rules.items():
-        if name in values and not rule.accepts(values[name]):
-            raise UserError(f"{prefix}{name} must be {rule.wanted}, not {values[name]!r}")
+def defaults(cls: type) -> dict[str, Any]:
+    """A class's options, which are its constructor's arguments, with their default values."""
+    return {name: given.default for name, given in _signature(cls).parameters.items()}
 
 
-def _is(value: Any, kind: type) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool)
+def rules(cls: type) -> dict[str, Rule]:
+    fields = getattr(cls, "__dataclass_fields__", {})
+    return {name: given.metadata["rule"] for name, given in fields.items() if given.metadata}
 
 
-def whole(low: int, high: float = math.inf) -> Rule:
-    span = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
-    return Rule(f"a whole number {span}", lambda v: _is(v, Integral) and low <= v <= high)
+class Configurable:
+    """An object whose constructor only stores its arguments, each under the same name."""
 
+    def __post_init__(self) -> None:
+        """Sets up what is not an option."""
 
-def one_of(*choices: str) -> Rule:
-    wanted = choices[0] if len(choices) == 1 else f"one of {', '.join(choices)}"
-    return Rule(wanted, lambda v: isinstance(v, str) and v in choices)
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        params = {name: getattr(self, name) for name in defaults(type(self))}
+        for name, value in list(params.items()) if deep else ():
+            if isinstance(value, Configurable):
+                params |= {f"{name}__{key}": item for key, item in value.get_params().items()}
+        return params
 
+    def set_params(self, **params: Any) -> Self:
+        # Sorted, so that a part is replaced before its own options are set.
+        for key, value in sorted(params.items()):
+            name, _, inner = key.partition("__")
+            if name not in defaults(type(self)):
+                known = ", ".join(defaults(type(self)))
+                raise UserError(f"{type(self).__name__} has no option {name!r}; it has {known}")
+            if inner:
+                getattr(self, name).set_params(**{inner: value})
+            else:
+                setattr(self, name, value)
+        return self
 
-NONE = Rule("null", lambda v: v is None)
-AUTO = one_of("auto")
-FLAG = Rule("true or false", lambda v: isinstance(v, bool))
-TEXT = Rule("text", lambda v: isinstance(v, str))
-PATH = Rule("a path", lambda v: isinstance(v, str | os.PathLike))
-POSITIVE = Rule("a number above 0", lambda v: _is(v, Real) and 0 < v < math.inf)
-SHARE = Rule("a number above 0, up to 1", lambda v: _is(v, Real) and 0 < v <= 1)
-SEED = whole(0, 2**32 - 1)
+    def changed_options(self) -> dict[str, Any]:
+        usual, given = defaults(type(self)), self.get_params(deep=False)
+        return {name: value for name, value in given.items() if repr(value) != repr(usual[name])}
 
-MAX_NODES = 16_384
-METRIC = one_of("cosine", "euclidean", "sqeuclidean", "manhattan", "jaccard")
+    def fresh(self, **changes: Any) -> Self:
+        """An object with the same options, apart from `changes`, that has learned nothing."""
+        return type(self)(**self.get_params(deep=False) | changes)
 
-SOM: Rules = {
-    "rows": whole(1, MAX_NODES) | AUTO,
-    "cols": whole(1, MAX_NODES) | AUTO,
-    "metric": METRIC,
-    "epochs": whole(1),
-    "update": one_of("batch", "online"),
-    "init": one_of("pca", "sample", "random"),
-    "topology": one_of("rectangular", "hexagonal"),
-    "toroidal": FLAG,
-    "neighborhood": one_of("gaussian", "bubble"),
-    "sigma": POSITIVE | AUTO,
-    "sigma_end": POSITIVE,
-    "learning_rate": SHARE,
-    "seed": SEED,
-}
+    def check_options(self, prefix: str = "") -> None:
+        check(self.get_params(deep=False), rules(type(self)), prefix)
 
-TOPICS: Rules = {
-    "topics": whole(1) | AUTO,
-    "merge": one_of("ward", "average"),
-    "refine": FLAG,
-    "seed": SEED,
-}
-
-LSA: Rules = {"components": whole(1), "iterations": whole(0), "normalize": FLAG, "seed": SEED}
-
-_WEIGHTS = Rule(
-    "a mapping from labels to numbers above 0",
-    lambda v: isinstance(v, Mapping) and all(map(POSITIVE.accepts, v.values())),
-)
-
-SVM: Rules = {
-    "C": POSITIVE,
-    "loss": one_of("squared_hinge", "hinge"),
-    "class_weight": NONE | one_of("balanced") | _WEIGHTS,
-    "tol": POSITIVE,
-    "max_iter": whole(1),
-}
-
-NB: Rules = {"alpha": POSITIVE | AUTO, "complement": FLAG}
-
-EVALUATION: Rules = {
-    "test_share": Rule("a number between 0 and 1", lambda v: _is(v, Real) and 0 < v < 1),
-    "folds": whole(2) | NONE,
-    "repeats": whole(1),
-    "fraction": SHARE,
-}
-
-
-def check_map(values: Mapping[str, Any], prefix: str = "") -> None:
-    """The rules that tie a map's options together. One side alone stands for a square."""
-    if not (sides := [values[side] for side in ("rows", "cols") if values[side] != "auto"]):
-        return
-    rows, cols = sides[0], sides[-1]
-    if rows * cols > MAX_NODES:
-        raise UserError(
-            f"a {rows} × {cols} map has {rows * cols:,} nodes, above the limit of {MAX_NODES:,}; "
-            f"lower {prefix}rows or {prefix}cols"
-        )
-    if values["toroidal"] and values["topology"] == "hexagonal" and rows % 2:
-        raise UserError(f"a hexagonal torus only closes with an even {prefix}rows, not {rows}")
-
-
-def suits_lsa(metric: str, dense: bool) -> bool:
-    """Whether a map gains from LSA. Manhattan and Jaccard compare amounts, which have no sign."""
-    return not dense and metric not in ("manhattan", "jaccard")
+    def __repr__(self) -> str:
+        changed = (f"{name}={value!r}" for name, value in self.changed_options().items())
+        return f"{type(self).__name__}({', '.join(changed)})"

@@ -2,7 +2,7 @@
 
 from torchtext_som.terms.arabic import ArabicHybrid, ArabicKhoja, ArabicLight, ArabicNgram
 from torchtext_som.terms.arabic_roots import ArabicFuzzy, ArabicRoots
-from torchtext_som.terms.base import Representation
+from torchtext_som.terms.base import Representation, Vectors
 from torchtext_som.terms.concepts import WordNetConcepts
 from torchtext_som.terms.counts import Counts, count_ids, count_words
 from torchtext_som.terms.embeddings import Embeddings
@@ -26,6 +26,7 @@ __all__ = [
     "Representation",
     "Stems",
     "Tokens",
+    "Vectors",
     "WordNetConcepts",
     "Words",
     "count_ids",

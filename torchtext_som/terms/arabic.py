@@ -1,37 +1,27 @@
 """The four Arabic stemmers that Hadni et al. compare. Each word is stemmed without its context."""
 
+from dataclasses import KW_ONLY, field
 from itertools import chain, compress
-from typing import ClassVar
 
 import numpy as np
 
 from torchtext_som.arabic.normalize import fold, is_arabic
 from torchtext_som.arabic.roots import ROOTS, Roots, is_auto, own_roots
 from torchtext_som.support.arrays import lengths_of, sorted_dictionary, string_array
-from torchtext_som.support.options import FLAG, Rules, whole
+from torchtext_som.support.options import has_options, option
+from torchtext_som.support.rules import FLAG, whole
 from torchtext_som.terms.counts import Counts, count_ids
-from torchtext_som.terms.stopwords import StopWords
 from torchtext_som.terms.tokens import Tokens
 from torchtext_som.terms.words import Words
 
 
+@has_options
 class ArabicWords(Words):
     """The filters of `Words`, for Arabic. Words in other scripts are kept whole if `foreign`."""
 
-    rules: ClassVar[Rules] = {**Words.rules, "foreign": FLAG}
-
-    def __init__(
-        self,
-        *,
-        stop_words: StopWords = "auto",
-        min_length: int = 2,
-        numbers: bool = False,
-        foreign: bool = True,
-    ) -> None:
-        super().__init__(
-            language="arabic", stop_words=stop_words, min_length=min_length, numbers=numbers
-        )
-        self.foreign = foreign
+    _: KW_ONLY
+    language: str = field(default="arabic", init=False)
+    foreign: bool = option(True, FLAG)
 
     def is_content(self, words: list[str]) -> np.ndarray:
         keep = super().is_content(words)
@@ -61,22 +51,10 @@ class ArabicLight(_Stemmed):
         return light(words)
 
 
+@has_options
 class _Rooted(_Stemmed):
-    rules: ClassVar[Rules] = {**ArabicWords.rules, "roots": ROOTS}
-
-    def __init__(
-        self,
-        *,
-        roots: Roots = "auto",
-        stop_words: StopWords = "auto",
-        min_length: int = 2,
-        numbers: bool = False,
-        foreign: bool = True,
-    ) -> None:
-        super().__init__(
-            stop_words=stop_words, min_length=min_length, numbers=numbers, foreign=foreign
-        )
-        self.roots = roots
+    _: KW_ONLY
+    roots: Roots = option("auto", ROOTS)
 
     def resources(self) -> dict[str, str]:
         from torchtext_som.arabic import lexicon
@@ -106,24 +84,11 @@ class ArabicHybrid(_Rooted):
         return fold(root_stemmer(self.roots).hybrid(words))
 
 
+@has_options
 class ArabicNgram(ArabicWords):
     """Every run of `n` letters within each folded word. A shorter word is a term as it is."""
 
-    rules: ClassVar[Rules] = {**ArabicWords.rules, "n": whole(1, 16)}
-
-    def __init__(
-        self,
-        n: int = 3,
-        *,
-        stop_words: StopWords = "auto",
-        min_length: int = 2,
-        numbers: bool = False,
-        foreign: bool = True,
-    ) -> None:
-        super().__init__(
-            stop_words=stop_words, min_length=min_length, numbers=numbers, foreign=foreign
-        )
-        self.n = n
+    n: int = option(3, whole(1, 16))
 
     def count(self, tokens: Tokens) -> Counts:
         words, n = self.content_words(tokens), self.n

@@ -1,20 +1,39 @@
 """What every representation provides."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import ClassVar
 
-from torchtext_som.support.params import Configurable
+import numpy as np
+
+from torchtext_som.support.options import Configurable
 from torchtext_som.terms.counts import Counts
 from torchtext_som.terms.tokens import Tokens, tokenize
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """A dense vector for each document. Its dimensions are not terms, so nothing weighs them."""
+
+    matrix: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+    def __getitem__(self, documents: np.ndarray) -> "Vectors":
+        return Vectors(self.matrix[documents])
+
+
+Represented = Counts | Vectors
 
 
 class Representation(Configurable):
     """Turns text into term counts. It learns nothing, so counts can be cached and split freely."""
 
-    # Whether it reads the raw text, and so has no `count` to apply to tokens.
-    needs_text: ClassVar[bool] = False
+    # Whether it gives `Vectors` of the raw text, and so has no `count` to apply to tokens.
+    gives_vectors: ClassVar[bool] = False
 
-    def __call__(self, texts: Iterable[str]) -> Counts:
+    def __call__(self, texts: Iterable[str]) -> Represented:
         self.check_options()
         return self.count(tokenize(texts))
 

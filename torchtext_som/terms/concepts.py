@@ -1,15 +1,15 @@
 """WordNet concepts: words become synsets, so that "car" and "automobile" are one term."""
 
-from typing import ClassVar
+from dataclasses import KW_ONLY
 
 import numpy as np
 from scipy import sparse
 
 from torchtext_som import wordnet
-from torchtext_som.support.options import Rule, Rules, one_of, whole
+from torchtext_som.support.options import has_options, option
+from torchtext_som.support.rules import AUTO, Rule, one_of, whole
 from torchtext_som.support.threads import spans, thread_map
 from torchtext_som.terms.counts import CHUNK, Counts, CsrChunk, stack
-from torchtext_som.terms.stopwords import StopWords
 from torchtext_som.terms.tokens import Tokens
 from torchtext_som.terms.words import Words
 
@@ -19,6 +19,7 @@ WORDNET_LANGUAGE = Rule(
 )
 
 
+@has_options
 class WordNetConcepts(Words):
     """Synsets as terms, named as in NLTK: `car.n.01`.
 
@@ -27,31 +28,11 @@ class WordNetConcepts(Words):
     `merge` keeps no words (`concept_only`), those not in WordNet (`replace`), or all (`add`).
     """
 
-    rules: ClassVar[Rules] = {
-        **Words.rules,
-        "language": WORDNET_LANGUAGE,
-        "merge": one_of("concept_only", "replace", "add"),
-        "senses": one_of("first", "all", "context"),
-        "hypernyms": whole(0, 20),  # no synset lies deeper
-    }
-
-    def __init__(
-        self,
-        *,
-        merge: str = "concept_only",
-        senses: str = "first",
-        hypernyms: int = 0,
-        language: str = "english",
-        stop_words: StopWords = "auto",
-        min_length: int = 2,
-        numbers: bool = False,
-    ) -> None:
-        super().__init__(
-            language=language, stop_words=stop_words, min_length=min_length, numbers=numbers
-        )
-        self.merge = merge
-        self.senses = senses
-        self.hypernyms = hypernyms
+    _: KW_ONLY
+    merge: str = option("concept_only", one_of("concept_only", "replace", "add"))
+    senses: str = option("first", one_of("first", "all", "context"))
+    hypernyms: int = option(0, whole(0, 20))  # no synset lies deeper
+    language: str = option("auto", AUTO | WORDNET_LANGUAGE)
 
     def count(self, tokens: Tokens) -> Counts:
         words = self.content_words(tokens)

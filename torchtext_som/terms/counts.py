@@ -12,7 +12,6 @@ from torchtext_som.support.arrays import (
     even_spans,
     offsets_of,
     sorted_dictionary,
-    steps,
     string_array,
 )
 from torchtext_som.support.threads import thread_map
@@ -29,7 +28,7 @@ CsrChunk = tuple[np.ndarray, np.ndarray, np.ndarray]
 class Counts:
     """Terms and each row's columns are sorted, so that a row does not depend on its batch."""
 
-    matrix: sparse.csr_matrix  # float32; for embeddings, a dense ndarray
+    matrix: sparse.csr_matrix  # float32
     terms: list[str]
 
     def __len__(self) -> int:
@@ -53,7 +52,7 @@ class Counts:
         def regrouped(span: tuple[int, int]) -> CsrChunk:
             block = self.matrix[slice(*span)] @ mapping
             block.sort_indices()
-            return block.data, block.indices, steps(block.indptr)
+            return block.data, block.indices, np.diff(block.indptr)
 
         parts = thread_map(regrouped, even_spans(self.matrix.indptr, CHUNK))
         return Counts(stack(parts, len(terms), self.matrix.nnz), terms)
@@ -77,7 +76,7 @@ def count_ids(
         offsets = documents[span[0] : span[1] + 1]
         chunk = ids[offsets[0] : offsets[-1]]
         return count_in_rows(
-            chunk if columns is None else columns.take(chunk), steps(offsets), len(terms)
+            chunk if columns is None else columns.take(chunk), np.diff(offsets), len(terms)
         )
 
     return Counts(
@@ -99,9 +98,9 @@ def count_in_rows(columns: np.ndarray, lengths: np.ndarray, width: int) -> CsrCh
     edges = is_edge.nonzero()[0]
     keys = keys.take(edges[:-1])
     return (
-        steps(edges).astype(np.float32),
+        np.diff(edges).astype(np.float32),
         (keys & ((1 << bits) - 1)).astype(np.int32, copy=False),
-        steps(keys.searchsorted(row_keys)),
+        np.diff(keys.searchsorted(row_keys)),
     )
 
 

@@ -3,48 +3,42 @@
 import hashlib
 import os
 from collections.abc import Iterable
+from dataclasses import KW_ONLY
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from torchtext_som.errors import UserError, missing_extra
-from torchtext_som.support.options import NONE, PATH, TEXT, Rules, whole
-from torchtext_som.terms.base import Representation
-from torchtext_som.terms.counts import Counts
+from torchtext_som.support.options import has_options, option
+from torchtext_som.support.rules import NONE, PATH, TEXT, whole
+from torchtext_som.terms.base import Representation, Vectors
 from torchtext_som.terms.tokens import text_batches
 
 
+@has_options
 class Embeddings(Representation):
     """A unit-length vector for each text, from a model's name on the Hugging Face Hub or a folder.
 
     `prompt` is put before every text, for the models that are trained with one.
     """
 
-    needs_text = True
-    rules: ClassVar[Rules] = {"model": PATH, "batch_size": whole(1), "prompt": TEXT | NONE}
+    gives_vectors = True
 
-    def __init__(
-        self,
-        model: str | os.PathLike[str] = "sentence-transformers/all-MiniLM-L6-v2",
-        *,
-        batch_size: int = 32,
-        prompt: str | None = None,
-        device: str = "auto",
-    ) -> None:
-        self.model = model
-        self.batch_size = batch_size
-        self.prompt = prompt
-        self.device = device
+    model: str | os.PathLike[str] = option("sentence-transformers/all-MiniLM-L6-v2", PATH)
+    _: KW_ONLY
+    batch_size: int = option(32, whole(1))
+    prompt: str | None = option(None, TEXT | NONE)
+    device: str = "auto"
 
     def check_options(self, prefix: str = "") -> None:
         super().check_options(prefix)
         if not find_spec("sentence_transformers"):
             raise missing_extra("representation=embeddings", "embeddings")
 
-    def __call__(self, texts: Iterable[str]) -> Counts:
+    def __call__(self, texts: Iterable[str]) -> Vectors:
         # The model's tokeniser refuses lone surrogates.
         strings = [t.encode(errors="replace").decode() for b in text_batches(texts) for t in b]
         vectors = self._encoder().encode(
@@ -56,7 +50,7 @@ class Embeddings(Representation):
         )
         matrix = np.asarray(vectors, np.float32)[: len(strings)]
         matrix[[not text.strip() for text in strings]] = 0
-        return Counts(matrix, [f"dimension{i:05}" for i in range(matrix.shape[1])])
+        return Vectors(matrix)
 
     def resources(self) -> dict[str, str]:
         """A digest of the weights, since a name or a folder can come to hold another model."""

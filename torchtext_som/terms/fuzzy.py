@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from dataclasses import KW_ONLY
+from typing import Any
 
 import numpy as np
 
 from torchtext_som import wordnet
 from torchtext_som.support.arrays import lengths_of
-from torchtext_som.support.options import PATH, Rule, Rules, check, one_of
+from torchtext_som.support.options import has_options, option, rules
+from torchtext_som.support.rules import PATH, Rule, check, one_of
 from torchtext_som.terms.concepts import WordNetConcepts
 from torchtext_som.terms.counts import Counts, count_words
 from torchtext_som.terms.fuzzy_table import Row, load_table
 from torchtext_som.terms.stems import Stems, snowball
-from torchtext_som.terms.stopwords import StopWords
 from torchtext_som.terms.tokens import Tokens
 from torchtext_som.terms.words import Words
 
@@ -24,6 +25,7 @@ _BUILT_IN = {"stems": Stems, "wordnet": WordNetConcepts}
 _ROWS = Rule("a list of [word, representative, R]", lambda v: isinstance(v, list | tuple))
 
 
+@has_options
 class Fuzzy(Words):
     """The fuzzy term frequency, ftf = Σ count × R over the words that a term represents.
 
@@ -32,27 +34,11 @@ class Fuzzy(Words):
     belongs to its k-th sense with R = 1 / k. `unlisted` words are kept with R = 1, or dropped.
     """
 
-    rules: ClassVar[Rules] = {
-        **Words.rules,
-        "table": one_of(*_BUILT_IN) | PATH | _ROWS,
-        "unlisted": one_of("keep", "drop"),
-    }
-
-    def __init__(
-        self,
-        table: str | os.PathLike[str] | Sequence[Sequence[Any]] = "stems",
-        *,
-        unlisted: str = "keep",
-        language: str = "english",
-        stop_words: StopWords = "auto",
-        min_length: int = 2,
-        numbers: bool = False,
-    ) -> None:
-        super().__init__(
-            language=language, stop_words=stop_words, min_length=min_length, numbers=numbers
-        )
-        self.table = table
-        self.unlisted = unlisted
+    table: str | os.PathLike[str] | Sequence[Sequence[Any]] = option(
+        "stems", one_of(*_BUILT_IN) | PATH | _ROWS
+    )
+    _: KW_ONLY
+    unlisted: str = option("keep", one_of("keep", "drop"))
 
     @property
     def _source(self) -> type[Words] | None:
@@ -62,13 +48,13 @@ class Fuzzy(Words):
     def check_options(self, prefix: str = "") -> None:
         super().check_options(prefix)
         if self._source:
-            check({"language": self.language}, self._source.rules, prefix)
+            check({"language": self.language}, rules(self._source), prefix)
 
     def count(self, tokens: Tokens) -> Counts:
         if self._source:
             words = self.content_words(tokens)
             stems = self._source is Stems
-            links = _stems(words.terms, self.language) if stems else _senses(words.terms)
+            links = _stems(words.terms, self.read_as) if stems else _senses(words.terms)
         else:
             words, links = self._from_rows(tokens, load_table(self.table))
         sources, targets, degrees = links

@@ -4,8 +4,9 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from torchtext_som.errors import UserError
-from torchtext_som.support.arrays import steps
 from torchtext_som.support.cleaning import clean
 from torchtext_som.terms.tokens import tokenize
 
@@ -23,7 +24,7 @@ def load_table(table: str | os.PathLike[str] | Sequence[Any]) -> list[Row]:
     if not rows:
         raise UserError(f"{name} has no rows; each should hold a word, its representative and R")
     tokens = tokenize(word for word, _, _ in rows)
-    if len(wrong := (steps(tokens.documents) != 1).nonzero()[0]):
+    if len(wrong := (np.diff(tokens.documents) != 1).nonzero()[0]):
         raise UserError(
             f"row {first + wrong[0]} of {name}: {rows[wrong[0]][0]!r:.40} could never match, "
             "because a word is one run of letters and digits"

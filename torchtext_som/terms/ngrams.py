@@ -1,7 +1,6 @@
 """Character n-grams that slide across word boundaries, counted as integer keys."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
@@ -14,9 +13,9 @@ from torchtext_som.support.arrays import (
     even_spans,
     lengths_of,
     offsets_of,
-    steps,
 )
-from torchtext_som.support.options import Rule, Rules, whole
+from torchtext_som.support.options import has_options, option
+from torchtext_som.support.rules import Rule, whole
 from torchtext_som.support.threads import thread_map
 from torchtext_som.terms.base import Representation
 from torchtext_som.terms.counts import CHUNK, Counts, CsrChunk, count_in_rows, stack
@@ -31,13 +30,11 @@ _RANGE = Rule(
 )
 
 
+@has_options
 class CharNgrams(Representation):
     """Every run of `n` characters (one number, or a range) in the words joined by `_`."""
 
-    rules: ClassVar[Rules] = {"n": _N | _RANGE}
-
-    def __init__(self, n: int | Sequence[int] = 4) -> None:
-        self.n = n
+    n: int | Sequence[int] = option(4, _N | _RANGE)
 
     def count(self, tokens: Tokens) -> Counts:
         low, high = self.n if isinstance(self.n, Sequence) else (self.n, self.n)
@@ -47,7 +44,7 @@ class CharNgrams(Representation):
             offsets = tokens.documents[span[0] : span[1] + 1]
             letters, starts = spelling.spell(tokens.ids[offsets[0] : offsets[-1]])
             documents = starts[offsets - offsets[0]]
-            return *_distinct(_keys(letters, documents, low, high)), steps(documents) * sizes
+            return *_distinct(_keys(letters, documents, low, high)), np.diff(documents) * sizes
 
         chunks = thread_map(encoded, even_spans(tokens.documents, CHUNK // (3 * sizes)))
         keys, found, lengths = map(list, zip(*chunks, strict=True))

@@ -1,10 +1,11 @@
 """Snowball stems."""
 
-from typing import ClassVar
+from dataclasses import KW_ONLY
 
 import numpy as np
 
-from torchtext_som.support.options import Rule, Rules
+from torchtext_som.support.options import has_options, option
+from torchtext_som.support.rules import AUTO, Rule
 from torchtext_som.terms.counts import Counts
 from torchtext_som.terms.stopwords import SNOWBALL_LANGUAGES
 from torchtext_som.terms.tokens import Tokens
@@ -16,14 +17,16 @@ STEMMER_LANGUAGE = Rule(
 )
 
 
+@has_options
 class Stems(Words):
     """The words that `Words` keeps, reduced by NLTK's Snowball stemmer for `language`."""
 
-    rules: ClassVar[Rules] = {**Words.rules, "language": STEMMER_LANGUAGE}
+    _: KW_ONLY
+    language: str = option("auto", AUTO | STEMMER_LANGUAGE)
 
     def count(self, tokens: Tokens) -> Counts:
         words = self.content_words(tokens)
-        return words.regroup(np.arange(len(words.terms)), snowball(words.terms, self.language))
+        return words.regroup(np.arange(len(words.terms)), snowball(words.terms, self.read_as))
 
 
 def snowball(words: list[str], language: str) -> list[str]:

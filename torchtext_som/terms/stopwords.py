@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from torchtext_som.errors import UserError
-from torchtext_som.support.options import AUTO, NONE, PATH, Rule, one_of
+from torchtext_som.support.rules import AUTO, NONE, PATH, Rule, one_of
 from torchtext_som.terms.tokens import tokenize
 
 StopWords = str | os.PathLike[str] | Iterable[str] | None

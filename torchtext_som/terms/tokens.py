@@ -28,7 +28,6 @@ from torchtext_som.support.arrays import (
     offsets_of,
     sorted_dictionary,
     split_lines,
-    steps,
     utf8,
     windows,
 )
@@ -83,7 +82,7 @@ def tokenize(texts: Iterable[str]) -> Tokens:
         is_boundary = np.zeros(starts[-1] + 1, bool)
         is_boundary[starts[1:][piece_ends_sentence.take(found)]] = True
         is_boundary[documents] = True
-        return as_numpy(lists.values), steps(documents), steps(is_boundary.nonzero()[0])
+        return as_numpy(lists.values), np.diff(documents), np.diff(is_boundary.nonzero()[0])
 
     room = (2 * sum(map(len, places)), sum(map(len, offsets)), 0)
     ids, documents, sentences = concatenate(thread_map(expand, range(len(places))), room)
@@ -161,7 +160,7 @@ def _cleaned(pieces: pa.Array) -> pa.Array:
     found = _NEEDS_CLEANING.take(windows(codes, 2)).nonzero()[0]
     if not len(found):
         return pieces
-    needs_cleaning = as_mask(steps(found.searchsorted(offsets)) > 0)
+    needs_cleaning = as_mask(np.diff(found.searchsorted(offsets)) > 0)
     text = "\n".join(pieces.filter(needs_cleaning).to_pylist())
     # Lower-casing looks past a full stop to decide whether Σ ends a word, but not past a space.
     text = clean(text.replace(".", " .")).translate(_Spacing())
@@ -184,7 +183,7 @@ def _split(pieces: pa.Array) -> tuple[list[str], pa.ListArray, np.ndarray]:
     runs = from_bytes(codes, edges)
     words, ids[order] = sorted_dictionary(runs.take(as_arrow(word_runs.take(order))))
     firsts = starts.searchsorted(offsets).astype(np.int32)
-    ends_sentence = steps(offsets) > 0
+    ends_sentence = np.diff(offsets) > 0
     ends_sentence[ends_sentence] = codes.take(offsets[1:][ends_sentence] - 1) == ord(".")
     return words, pa.ListArray.from_arrays(as_arrow(firsts), as_arrow(ids)), ends_sentence
 

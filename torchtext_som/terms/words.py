@@ -1,39 +1,32 @@
 """Words, and the base of every representation that maps each distinct word to terms."""
 
-from typing import ClassVar
+from dataclasses import KW_ONLY
 
 import numpy as np
 
 from torchtext_som.support.arrays import as_mask, lengths_of, sorted_dictionary, split_lines
-from torchtext_som.support.options import FLAG, Rules, whole
+from torchtext_som.support.options import has_options, option
+from torchtext_som.support.rules import AUTO, FLAG, whole
 from torchtext_som.terms.base import Representation
 from torchtext_som.terms.counts import Counts, count_ids, count_words
 from torchtext_som.terms.stopwords import LANGUAGE, STOP_WORDS, StopWords, stop_list
 from torchtext_som.terms.tokens import Tokens, is_ideograph
 
 
+@has_options
 class Words(Representation):
     """Words in any script, less stop words, numbers and words below `min_length` letters."""
 
-    rules: ClassVar[Rules] = {
-        "language": LANGUAGE,
-        "stop_words": STOP_WORDS,
-        "min_length": whole(1),
-        "numbers": FLAG,
-    }
+    _: KW_ONLY
+    language: str = option("auto", AUTO | LANGUAGE)
+    stop_words: StopWords = option("auto", STOP_WORDS)
+    min_length: int = option(2, whole(1))
+    numbers: bool = option(False, FLAG)
 
-    def __init__(
-        self,
-        *,
-        language: str = "english",
-        stop_words: StopWords = "auto",
-        min_length: int = 2,
-        numbers: bool = False,
-    ) -> None:
-        self.language = language
-        self.stop_words = stop_words
-        self.min_length = min_length
-        self.numbers = numbers
+    @property
+    def read_as(self) -> str:
+        """The language in use. A whole run or `map_texts` replaces "auto" by that of the texts."""
+        return "english" if self.language == "auto" else self.language
 
     def count(self, tokens: Tokens) -> Counts:
         if self.language != "arabic":
@@ -59,7 +52,7 @@ class Words(Representation):
         return count_words(tokens, self.is_content(tokens.words))
 
     def is_content(self, words: list[str]) -> np.ndarray:
-        stop = stop_list(self.stop_words, self.language)
+        stop = stop_list(self.stop_words, self.read_as)
         keep = lengths_of(words) >= self.min_length
         short = (~keep).nonzero()[0]
         keep[short] = [is_ideograph(words[i]) for i in short.tolist()]
@@ -70,6 +63,8 @@ class Words(Representation):
 
     def portable_params(self) -> dict[str, object]:
         params = super().portable_params()
+        if "language" in params:
+            params["language"] = self.read_as
         if self.stop_words is not None and self.stop_words != "auto":
-            params["stop_words"] = sorted(stop_list(self.stop_words, self.language))
+            params["stop_words"] = sorted(stop_list(self.stop_words, self.read_as))
         return params

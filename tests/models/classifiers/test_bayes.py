@@ -50,7 +50,7 @@ def test_default_smoothing_does_not_collapse_onto_the_largest_class(many_classes
 
 
 def test_negative_values_and_no_smoothing_are_refused():
-    with pytest.raises(UserError, match="negative values"):
+    with pytest.raises(UserError, match="Negative values"):
         MultinomialNB().fit(-np.eye(2), [0, 1])
     with pytest.raises(UserError, match="alpha must be a number above 0"):
         MultinomialNB(0).fit(np.eye(2), [0, 1])

@@ -77,9 +77,9 @@ def test_blocks_of_rows_give_the_same_model(model, corpus, monkeypatch):
 def test_labels_do_not_reach_the_map_and_empty_nodes_are_labelled(corpus):
     X, y = corpus[0][:30], corpus[1][:30]
     model = SOMClassifier(SOM(8, 8, epochs=3)).fit(X, y)
-    assert torch.equal(model.som.weight, SOM(8, 8, epochs=3).fit(X).weight)
-    labelled = np.unique(model.som.predict(X))
-    for node, distances in enumerate(model.som.grid.squared_distances[:, labelled]):
+    assert torch.equal(model.som_.weight, SOM(8, 8, epochs=3).fit(X).weight)
+    labelled = np.unique(model.som_.predict(X))
+    for node, distances in enumerate(model.som_.grid.squared_distances[:, labelled]):
         nearest = labelled[(distances == distances.min()).numpy()]
         assert (model.shares[nearest] == model.shares[node]).all(1).any()
 

@@ -163,9 +163,9 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
         ({"rows": 200, "cols": 200}, np.eye(2), "above the limit"),
         ({"rows": 3, "topology": "hexagonal", "toroidal": True}, np.eye(2), "even rows"),
         ({}, np.zeros((3, 2)), "nothing to map"),
-        ({}, np.zeros((0, 2)), "nothing to map"),
+        ({}, np.zeros((0, 2)), "no rows"),
         ({}, np.array([[1, np.nan]]), "NaN"),
-        ({}, np.ones(3), "documents × features"),
+        ({}, np.ones(3), "rows × features"),
         ({}, ["some text"], "Vectorizer"),
     ],
 )
@@ -177,7 +177,7 @@ def test_mistakes_are_named(options, X, message):
 def test_use_before_fit_and_on_other_features_is_refused():
     with pytest.raises(UserError, match="not fitted"):
         SOM().predict(np.eye(2))
-    with pytest.raises(UserError, match="3 features, but SOM was fitted on 2"):
+    with pytest.raises(UserError, match="3 features, but SOM is expecting 2"):
         SOM().fit(np.eye(2)).predict(np.eye(3))
 
 

@@ -7,8 +7,9 @@ from sklearn.preprocessing import normalize
 from tests.samples import random_rows
 from torchtext_som.matrix.rows import Rows
 from torchtext_som.models.som.metrics import METRICS
+from torchtext_som.models.topics import WordMixture
 from torchtext_som.models.topics.marks import marked
-from torchtext_som.models.topics.profiles import Centroids, Multinomials
+from torchtext_som.models.topics.profiles import Centroids
 
 SHARES = torch.eye(3)[torch.arange(60) % 3]
 
@@ -21,14 +22,14 @@ def fits_when_left_out(profiles, rows):
 
 def test_a_centroid_leaves_the_document_out():
     X = random_rows(60, 20, signed=True).toarray()
-    profiles = Centroids(Rows.of(X))
+    profiles = Centroids(Rows.of(normalize(X)))
     expected = fits_when_left_out(profiles, normalize(X))
     np.testing.assert_allclose(profiles.fits(SHARES), expected, atol=1e-5)
 
 
 def test_a_multinomial_removes_most_of_a_documents_pull_on_its_own_topic():
     counts = sparse.csr_matrix(np.random.default_rng(0).poisson(0.05, (60, 300)))
-    profiles = Multinomials(Rows.of(counts))
+    profiles = WordMixture()._profiles(Rows.of(counts))
     rows, table = profiles.rows.to_host().toarray(), profiles.table(SHARES).numpy()
     np.testing.assert_allclose(np.exp(table).sum(0), 1, rtol=1e-5)
     expected = fits_when_left_out(profiles, rows)

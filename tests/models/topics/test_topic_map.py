@@ -7,7 +7,7 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 
 from tests.devices import no_stray_tensors
 from tests.samples import themed_texts
-from torchtext_som import LSA, SOM, TopicMap, UserError, Vectorizer
+from torchtext_som import LSA, SOM, TopicFinder, TopicMap, UserError, Vectorizer, VectorMixture
 from torchtext_som.corpus import Files, Reuters
 from torchtext_som.errors import NotFittedError
 from torchtext_som.evaluation.clustering import clustering_scores
@@ -16,11 +16,12 @@ from torchtext_som.terms import WordNetConcepts
 
 def inputs(texts, reduce=False, **options):
     vectorizer = Vectorizer(**options)
-    counts = vectorizer.count(texts)
+    counts = vectorizer.represent(texts)
     X = vectorizer.fit_transform(counts)
     return LSA().fit_transform(X) if reduce else X, vectorizer.select(counts)
 
 
+pytestmark = pytest.mark.filterwarnings("ignore:without counts=")
 TEXTS, LABELS = themed_texts(150)
 X, COUNTS = inputs(TEXTS)
 DENSE = LSA(10).fit_transform(X)
@@ -87,13 +88,13 @@ def test_long_and_short_rows_keep_their_topics_under_the_euclidean_metric():
 
 
 def test_topics_learned_from_a_sample_cover_every_document(monkeypatch):
-    monkeypatch.setattr("torchtext_som.models.topics.model._SAMPLE_VALUES", COUNTS.nnz // 3)
+    monkeypatch.setattr("torchtext_som.models.topics.finders.SAMPLE_SIZE", COUNTS.nnz // 2)
     assert nmi(LABELS, TopicMap(topics=3).fit_predict(X, counts=COUNTS)) == 1
 
 
 def test_the_order_of_the_documents_does_not_change_the_topics():
     one, other = (TopicMap(topics=5).fit(X[::step], counts=COUNTS[::step]) for step in (1, -1))
-    assert torch.equal(one.table, other.table)
+    assert torch.equal(one.finder_.table, other.finder_.table)
 
 
 def topics_of(model, features, counts):
@@ -131,6 +132,28 @@ def test_more_topics_than_nodes():
     assert found.tolist() == [0, 0, 1]
 
 
+def test_another_finder_is_never_chosen_silently(recwarn):
+    with pytest.warns(UserWarning, match="without counts=.*VectorMixture"):
+        assert type(TopicMap(topics=3).fit(DENSE).finder_) is VectorMixture
+    recwarn.clear()
+    chosen = TopicMap(topics=3, finder=VectorMixture()).fit(DENSE, counts=COUNTS)
+    assert nmi(LABELS, chosen.predict(DENSE)) == 1 and not recwarn.list
+
+
+def test_a_finder_of_ones_own_decides_the_topics():
+    class BySign(TopicFinder):
+        learned, n_topics_ = ("column",), 2
+
+        def fit(self, rows, topics, seed):
+            self.column = torch.eye(rows.width)[:, 5:6]
+            return self
+
+        def assign(self, rows):
+            return (rows @ self.column > 0)[:, 0].long()
+
+    assert nmi(DENSE[:, 5] > 0, TopicMap(SOM(8, 8), finder=BySign()).fit_predict(DENSE)) > 0.9
+
+
 def test_mistakes_are_named():
     model = TopicMap(topics=3)
     with pytest.raises(NotFittedError):
@@ -141,7 +164,7 @@ def test_mistakes_are_named():
     with pytest.raises(UserError, match="nothing to map"):
         model.fit(np.zeros((3, 4)))
     model.fit(X, counts=COUNTS)
-    for counts, message in [(None, "needs it to predict"), (COUNTS[:, :5], "counts has 5 terms")]:
+    for counts, message in [(None, "needs it to predict"), (COUNTS[:, :5], "X has 5 features")]:
         with pytest.raises(UserError, match=message):
             model.predict(X, counts)
     with pytest.raises(UserError, match="merge must be one of ward, average"):
@@ -184,4 +207,6 @@ def test_auto_tells_apart_the_clusters_within_two_families_of_vectors():
     random, labels = np.random.default_rng(0), np.arange(600) % 12
     families, clusters, noise = (random.normal(size=(n, 200)) for n in (2, 12, 600))
     vectors = 0.7 * families[labels % 2] + clusters[labels] + 2 * noise
-    assert nmi(labels, TopicMap(SOM(10, 10)).fit_predict(vectors)) > 0.95  # 0.44 for families
+    assert (
+        nmi(labels, TopicMap(SOM(10, 10), finder=VectorMixture()).fit_predict(vectors)) > 0.95
+    )  # 0.44 for families

@@ -61,7 +61,7 @@ def test_a_stop_list_travels_with_the_model(tmp_path):
     vectorizer = Vectorizer(Words(stop_words=stop))
     save(Pipeline(vectorizer, None, MultinomialNB()).fit(TEXTS, LABELS), tmp_path / "m")
     stop.unlink()
-    assert load(tmp_path / "m").vectorizer.count(["wheat oil"]).terms == ["oil"]
+    assert load(tmp_path / "m").vectorizer.represent(["wheat oil"]).terms == ["oil"]
 
 
 @pytest.mark.parametrize("file", ["model.json", "weights.safetensors"])

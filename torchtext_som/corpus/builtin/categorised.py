@@ -2,23 +2,21 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from torchtext_som.corpus.base import Corpus, Document, Documents, in_batches
 from torchtext_som.errors import UserError
-from torchtext_som.support.options import TEXT, Rules
+from torchtext_som.support.options import has_options, option
+from torchtext_som.support.rules import TEXT
 
 _SPLITS = {"train": "train", "training": "train", "test": "test"}
 
 
+@has_options
 class NLTKCorpus(Corpus):
     """A categorised corpus of `nltk.corpus`: each file is a document, its categories the labels."""
 
-    rules: ClassVar[Rules] = {"name": TEXT}
-
-    def __init__(self, name: str = "movie_reviews") -> None:
-        super().__init__()
-        self.name = name
+    name: str = option("movie_reviews", TEXT)
 
     def _batches(self) -> Iterator[Documents]:
         return in_batches(_documents(self._reader()))

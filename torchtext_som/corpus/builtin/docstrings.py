@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from torchtext_som.corpus.base import Corpus, Document, Documents, in_batches
+from torchtext_som.support.options import has_options
 
 PACKAGES = (
     *("torch.nn.modules", "torch.optim", "torch.distributed.checkpoint", "torch.fx.passes"),
@@ -17,6 +18,7 @@ MIN_WORDS = 20
 MAX_PER_PACKAGE = 200
 
 
+@has_options
 class Docstrings(Corpus):
     """Docstrings of a dozen packages, labelled by package. Their sources are parsed, not run."""
 

@@ -6,14 +6,14 @@ import zlib
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import ClassVar
 
 from torchtext_som.corpus.base import Corpus, Documents, in_batches
 from torchtext_som.corpus.builtin.download import download
 from torchtext_som.corpus.builtin.sgml import Story, stories
 from torchtext_som.errors import UserError
 from torchtext_som.support.decoding import expanded
-from torchtext_som.support.options import NONE, PATH, Rules, one_of
+from torchtext_som.support.options import has_options, option
+from torchtext_som.support.rules import NONE, PATH, one_of
 
 URL = "https://kdd.ics.uci.edu/databases/reuters21578/reuters21578.tar.gz"
 SHA256 = "3bae43c9b14e387f76a61b6d82bf98a4fb5d3ef99ef7e7075ff2ccbcf59f9d30"
@@ -22,15 +22,12 @@ MAX_PART_BYTES = 20_000_000  # the largest has 1.5 MB
 R8 = {"acq", "crude", "earn", "grain", "interest", "money-fx", "ship", "trade"}
 
 
+@has_options
 class Reuters(Corpus):
     """`path` is the archive or its unpacked folder; without it, the archive is downloaded once."""
 
-    rules: ClassVar[Rules] = {"subset": one_of("r8", "r52", "modapte", "all"), "path": PATH | NONE}
-
-    def __init__(self, subset: str = "r8", path: str | os.PathLike[str] | None = None) -> None:
-        super().__init__()
-        self.subset = subset
-        self.path = path
+    subset: str = option("r8", one_of("r8", "r52", "modapte", "all"))
+    path: str | os.PathLike[str] | None = option(None, PATH | NONE)
 
     def _batches(self) -> Iterator[Documents]:
         files = self._files()

@@ -7,10 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchtext_som.errors import UserError
-from torchtext_som.evaluation.labels import Labels
-from torchtext_som.matrix.rows import Rows
-from torchtext_som.models.base import Device, Model
+from torchtext_som.evaluation.classification import classification_scores
+from torchtext_som.models.base import Model
+from torchtext_som.models.classifiers.examples import Examples
 from torchtext_som.models.classifiers.label_space import LabelSpace
 
 
@@ -18,52 +17,39 @@ class Classifier(Model):
     """`forward` gives documents × classes scores. For multi-label data, above 0 is yes."""
 
     kind = "classifier"
-
-    def __init__(self, device: Device, *learned: str) -> None:
-        super().__init__(device, *learned)
-        self.space = LabelSpace([])
+    space_ = LabelSpace([])
 
     @property
     def classes_(self) -> np.ndarray:
         self._require_fitted()
-        return self.space.array
+        return self.space_.array
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The scores; for two exclusive classes, as in scikit-learn, the second's lead."""
         scores = self(X)
-        if self.space.binary:
+        if self.space_.binary:
             scores = (scores[:, 1] - scores[:, 0]) / 2
         return scores.numpy(force=True)
 
     @torch.no_grad()
     def predict(self, X: Any) -> Any:
         """Labels, in the form that `fit` was given."""
-        return self.space.decode(self(X))
+        return self.space_.decode(self(X))
 
     def score(self, X: Any, y: Any) -> float:
         """The share of documents whose labels are exactly right."""
-        from torchtext_som.evaluation.classification import classification_scores
-
         return classification_scores(y, self.predict(X))["accuracy"]
 
     def get_extra_state(self) -> dict[str, Any]:
-        return asdict(self.space)
+        return asdict(self.space_)
 
     def set_extra_state(self, state: dict[str, Any]) -> None:
-        self.space = LabelSpace(**state)
+        self.space_ = LabelSpace(**state)
 
-    def _training_set(self, X: Any, y: Any) -> tuple[Rows, Labels, LabelSpace]:
-        """The rows, their labels numbered over the classes of all processes, and those classes."""
-        rows = self._training_rows(X)
-        labels = self._labels(y, rows)
-        space = LabelSpace.of(labels).require_choice()
-        return rows, labels.over(space.classes), space
-
-    def _labels(self, y: Any, rows: Rows) -> Labels:
-        labels = Labels.of(y)
-        if len(labels) != len(rows):
-            raise UserError(f"X has {len(rows)} rows, but y has {len(labels)} labels")
-        return labels
+    def _examples(self, X: Any, y: Any, sample_weight: Any) -> Examples:
+        examples = Examples(self._training_rows(X), y, sample_weight)
+        examples.space.require_choice()
+        return examples
 
 
 class LinearClassifier(Classifier):
@@ -73,7 +59,7 @@ class LinearClassifier(Classifier):
     bias: Tensor
 
     def forward(self, X: Any) -> Tensor:
-        return self._rows(X, len(self.weight)) @ self.weight + self.bias
+        return self._rows(X) @ self.weight + self.bias
 
     @property
     def coef_(self) -> np.ndarray:
@@ -91,4 +77,4 @@ class LinearClassifier(Classifier):
 
     def _by_class(self, values: Tensor) -> np.ndarray:
         self._require_fitted()
-        return (values.diff() / 2 if self.space.binary else values).numpy(force=True)
+        return (values.diff() / 2 if self.space_.binary else values).numpy(force=True)

@@ -1,6 +1,5 @@
 """Multinomial naive Bayes and its complement variant."""
 
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,16 +8,15 @@ from torch import Tensor
 
 from torchtext_som.errors import UserError
 from torchtext_som.evaluation.labels import Labels
-from torchtext_som.matrix import sharding
 from torchtext_som.matrix.memory import allocate, require_memory
-from torchtext_som.matrix.rows import Rows
-from torchtext_som.models.base import Device, OnEpoch
+from torchtext_som.models.base import OnEpoch
 from torchtext_som.models.classifiers.base import LinearClassifier
+from torchtext_som.models.classifiers.examples import Examples
 from torchtext_som.models.classifiers.label_space import LabelSpace
-from torchtext_som.support import options
+from torchtext_som.models.options import NBOptions
 
 
-class MultinomialNB(LinearClassifier):
+class MultinomialNB(NBOptions, LinearClassifier):
     """`alpha` is added to every term's count in every class. "auto" adds in all as much as the
     median class holds, and at most 1 a term: any more would drown the small classes.
 
@@ -26,45 +24,40 @@ class MultinomialNB(LinearClassifier):
     With several labels a document, each class is weighed against all other documents.
     """
 
-    rules = options.NB
+    positive_only = True
+    learned = ("weight", "bias", "counts", "totals", "sizes")
     counts: Tensor  # features × classes
     totals: Tensor  # each feature's count in all documents
     sizes: Tensor  # documents in each class, and last, in all
 
-    def __init__(
-        self, alpha: float | str = "auto", *, complement: bool = False, device: Device = None
-    ) -> None:
-        super().__init__(device, "weight", "bias", "counts", "totals", "sizes")
-        self.alpha = alpha
-        self.complement = complement
-
     @torch.no_grad()
-    def fit(self, X: Any, y: Any, *, on_epoch: OnEpoch | None = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, on_epoch: OnEpoch | None = None
+    ) -> Self:
         """`on_epoch` is called once; the objective is the training labels' mean log loss."""
-        rows, labels, space = self._training_set(X, y)
-        self.counts, self.totals, self.sizes = _count(rows, labels, space)
-        self.space = space
+        examples = self._examples(X, y, sample_weight)
+        self.counts, self.totals, self.sizes = _count(examples)
+        self.space_ = examples.space
         self._estimate()
         if on_epoch:
-            on_epoch(1, {"objective": self._log_loss(rows, labels)})
+            on_epoch(1, {"objective": self._log_loss(examples)})
         return self
 
     @torch.no_grad()
-    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Add more documents. New classes may appear at any time, or be announced in `classes`."""
         fitted = self.__sklearn_is_fitted__()
         self.check_options()
-        rows = self._rows(X, len(self.weight)) if fitted else self._training_rows(X)
-        labels = self._labels(y, rows)
-        known = self.space.classes + ([] if classes is None else Labels.of(classes).classes)
-        space = LabelSpace.of(labels, replace(self.space, classes=known))
-        counts, totals, sizes = _count(rows, labels.over(space.classes), space)
+        rows = self._rows(X) if fitted else self._training_rows(X)
+        announced = LabelSpace([] if classes is None else Labels.of(classes).classes)
+        examples = Examples(rows, y, sample_weight, [self.space_, announced])
+        counts, totals, sizes = _count(examples)
         if fitted:
-            places = [*map(space.classes.index, self.space.classes)]
+            places = [*map(examples.space.classes.index, self.space_.classes)]
             counts[:, places] += self.counts
             totals += self.totals
             sizes[[*places, -1]] += self.sizes
-        self.counts, self.totals, self.sizes, self.space = counts, totals, sizes, space
+        self.counts, self.totals, self.sizes, self.space_ = counts, totals, sizes, examples.space
         self._estimate()
         return self
 
@@ -74,11 +67,24 @@ class MultinomialNB(LinearClassifier):
         self._require_fitted()
         return self._alpha(self.counts.sum(0))
 
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Among several exclusive classes, each one's log-odds. The scores themselves fall with a
+        document's length, so they cannot be compared, or calibrated, across documents."""
+        if self.space_.binary or not self.space_.exclusive:
+            return super().decision_function(X)
+        scores = self(X)
+        best = scores.argmax(1, keepdim=True)
+        odds = scores - scores.logsumexp(1, keepdim=True)
+        odds = odds - odds.exp().neg().log1p()
+        # The best class's probability can round to 1, so its rivals are summed afresh.
+        lead = scores.gather(1, best) - scores.scatter(1, best, -torch.inf).logsumexp(1, True)
+        return odds.scatter(1, best, lead).numpy(force=True)
+
     def predict_log_proba(self, X: Any) -> np.ndarray:
         scores = self(X)
         logs = (
             scores.log_softmax(1)
-            if self.space.exclusive
+            if self.space_.exclusive
             else torch.nn.functional.logsigmoid(scores)
         )
         return logs.numpy(force=True)
@@ -102,7 +108,7 @@ class MultinomialNB(LinearClassifier):
 
     def _estimate(self) -> None:
         sizes, documents = self.sizes[:-1], self.sizes[-1]
-        if not self.space.exclusive:
+        if not self.space_.exclusive:
             self.weight = self._log_shares(inside=True).sub_(self._log_shares(inside=False))
             prior = _log(sizes) - _log(documents - sizes)
         elif self.complement:
@@ -123,38 +129,32 @@ class MultinomialNB(LinearClassifier):
             masses = (self.totals.sum() - masses).clamp(min=0)
         return shares.log_().sub_((masses + alpha * len(shares)).log())
 
-    def _log_loss(self, rows: Rows, labels: Labels) -> float:
-        scores = self(rows)
-        every = (
-            scores.logsumexp(1) if self.space.exclusive else torch.nn.functional.softplus(scores)
-        )
-        pairs = (torch.from_numpy(a).to(rows.device) for a in (labels.documents, labels.codes))
-        loss = every.sum(dtype=torch.float64) - scores[tuple(pairs)].sum(dtype=torch.float64)
-        return float(sharding.total(loss) / self.sizes[-1])
+    def _log_loss(self, examples: Examples) -> float:
+        scores, exclusive = self(examples.rows), self.space_.exclusive
+        every = scores.logsumexp(1) if exclusive else torch.nn.functional.softplus(scores)
+        loss = every.sum(dtype=torch.float64) - scores[examples.pairs].sum(dtype=torch.float64)
+        return float(examples.rows.total(loss) / examples.rows.documents)
 
 
-def _count(rows: Rows, labels: Labels, space: LabelSpace) -> tuple[Tensor, Tensor, Tensor]:
-    """Over all processes: the model's `counts`, `totals` and `sizes` for these documents."""
-    if any(sharding.gather(rows.has_negative())):
+def _count(examples: Examples) -> tuple[Tensor, Tensor, Tensor]:
+    """The model's `counts`, `totals` and `sizes` for these documents."""
+    rows, classes = examples.rows, len(examples.space.classes)
+    if rows.has_negative():
         raise UserError(
-            "naive Bayes needs counts or weights of at least 0, but X has negative values, as LSA "
-            "and embeddings give; use reduction=none with a word representation, or model=svm"
+            "Negative values in data, as LSA and embeddings give, but naive Bayes needs counts or "
+            "weights of at least 0; use reduction=none with a word representation, or model=svm"
         )
-    classes, device = len(space.classes), rows.device
     what = f"naive Bayes with {classes:,} classes and {rows.width:,} features"
     require_memory(
-        12 * classes * rows.width, device, what, "check the labels or lower max_features"
+        12 * classes * rows.width, rows.device, what, "check the labels or lower max_features"
     )
-    codes = torch.from_numpy(labels.codes).to(device)
-    if space.exclusive:
-        counts = sharding.total(rows.group_sums(codes, classes))
-        totals = counts.sum(1)
-    else:
-        copies = rows.take(torch.from_numpy(labels.documents).to(device))
-        counts = sharding.total(copies.group_sums(codes, classes))
-        totals = sharding.total(rows.group_sums(codes.new_zeros(len(rows)), 1))[:, 0]
-    sizes = np.append(np.bincount(labels.codes, minlength=classes), len(rows))
-    return counts, totals, sharding.total(torch.from_numpy(sizes).to(device))
+    if examples.weights is not None:
+        rows = rows.scaled(examples.tensor(examples.weights))
+    documents, codes = examples.pairs
+    if examples.space.exclusive:
+        counts = rows.group_sums(codes, classes)
+        return counts, counts.sum(1), examples.sizes()[0]
+    return rows.take(documents).group_sums(codes, classes), rows.column_sums(), examples.sizes()[0]
 
 
 def _log(values: Tensor) -> Tensor:

@@ -11,7 +11,6 @@ from torch import Tensor
 
 from torchtext_som.errors import UserError
 from torchtext_som.evaluation.labels import COLLECTIONS, Labels, in_order
-from torchtext_som.matrix import sharding
 
 
 @dataclass(frozen=True)
@@ -22,11 +21,19 @@ class LabelSpace:
     multiple: bool = False  # some training document had several
 
     @staticmethod
-    def of(labels: Labels, known: "LabelSpace | None" = None) -> "LabelSpace":
-        """The space of the labels on all processes, together with a `known` one."""
+    def of(labels: Labels) -> "LabelSpace":
+        numbers = all(isinstance(label, int | float) for label in labels.classes)
+        if numbers and (odd := [c for c in labels.classes if not float(c).is_integer()]):
+            raise UserError(
+                f"Unknown label type: continuous. y holds numbers such as {odd[0]}, and a "
+                "classifier predicts classes; if each value is a class, give them as text"
+            )
         few, many = bool((labels.counts == 0).any()), bool((labels.counts > 1).any())
-        own = LabelSpace(labels.classes, labels.form, few, many)
-        spaces = [space for space in (known, *sharding.gather(own)) if space and space.classes]
+        return LabelSpace(labels.classes, labels.form, few, many)
+
+    @staticmethod
+    def union(spaces: "list[LabelSpace]") -> "LabelSpace":
+        spaces = [space for space in spaces if space.classes]
         if not spaces:
             raise UserError("there is nothing to learn from: no document has a label")
         return LabelSpace(
@@ -50,13 +57,12 @@ class LabelSpace:
         numbers = set(map(type, self.classes)) in ({int}, {float}, {bool})
         return np.array(self.classes, None if numbers else object)
 
-    def require_choice(self) -> "LabelSpace":
+    def require_choice(self) -> None:
         if len(self.classes) == 1 and not self.optional:
             raise UserError(
                 f"every training document has the label {self.classes[0]!r:.60}; "
-                "a classifier needs at least two classes"
+                "that is one class, and a classifier needs at least two classes"
             )
-        return self
 
     def decode(self, scores: Tensor) -> Any:
         """The best class; or those that score above 0, and if labels are not optional, the best."""

@@ -78,7 +78,7 @@ class Solver:
         damped, undamped, documents = rows.total(terms.double().sum((1, 2))).tolist()
         self.augmented, self.mean_damping = hinge or damped < undamped, damped / (undamped + _TINY)
         # The Hessian's diagonal: frequent terms curve the objective most, so they move least.
-        diagonal = 2 * costs.median() * damped / documents * rows.total(rows.column_squares())
+        diagonal = 2 * costs.median() * damped / documents * rows.column_squares()
         self.preconditioner = 1 / (1 + _DIAGONAL_SHARE * diagonal[:, None])
         penalty = 2 * (costs[:1] if torch.equal(*costs) else costs[1].where(signs > 0, costs[0]))
         if self.augmented or sample_weight is not None:
@@ -139,7 +139,7 @@ class Solver:
         s.smooth_loss, s.dual_sum = self.rows.total(torch.stack([loss, s.duals.sum(0)]))
 
     def _descent(self) -> Tensor:
-        return self.rows.total(self.rows.transposed_times(self.state.duals)).sub_(self.state.weight)
+        return self.rows.transposed_times(self.state.duals).sub_(self.state.weight)
 
     def _line_search(self) -> None:
         """Damped Newton on the step size and the bias together. Left to the gradients, the bias

@@ -1,17 +1,14 @@
 """Where the nodes are, and how strongly each pulls the others."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import torch
 from torch import Tensor
 
-from torchtext_som.support import options
-
 # Beyond this exponent a Gaussian is below float32 rounding. Stopping there avoids slow subnormals.
 _GAUSSIAN_CUTOFF = 30
+_LARGEST_USUAL_SIDE = 32  # more nodes cost time, and no longer fit a screen
 
 
 @dataclass(frozen=True)
@@ -62,13 +59,9 @@ class Grid:
         return 0.75 if self.hexagonal else 1.0
 
 
-def map_size(given: Mapping[str, Any], documents: int) -> tuple[int, int]:
-    """The rows and columns for a SOM's options. Left to "auto", the map is an even square of
-    about 5√documents nodes, the SOM Toolbox's rule."""
-    options.check_map(given)
-    side = 2 * min(max(round((5 * documents**0.5) ** 0.5 / 2), 1), 16)
-    sides = [int(given[name]) for name in ("rows", "cols") if given[name] != "auto"] or [side]
-    return sides[0], sides[-1]
+def usual_side(documents: int) -> int:
+    """The even side of a square of about 5√documents nodes, the SOM Toolbox's rule."""
+    return min(2 * max(round((5 * documents**0.5) ** 0.5 / 2), 1), _LARGEST_USUAL_SIDE)
 
 
 def pull(squared_distances: Tensor, neighborhood: str, sigma: float) -> Tensor:

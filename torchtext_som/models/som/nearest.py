@@ -1,20 +1,19 @@
 """Finding each document's nearest nodes."""
 
 import math
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import torch
 from torch import Tensor
 
-from torchtext_som.matrix import sharding
 from torchtext_som.matrix.dense import row_maxima
-from torchtext_som.matrix.rows import Rows, histogram
-from torchtext_som.models.som.grid import Grid
+from torchtext_som.matrix.rows import Rows
 from torchtext_som.models.som.metrics import Metric
 
 # Sparse products on a CPU run up to four times faster on a table narrow enough to stay in cache.
 _CPU_TILE = 128
+_REGISTER = 16  # float32 values in a vector register
 
 
 @dataclass(frozen=True)
@@ -25,57 +24,50 @@ class Match:
     distances: Tensor
     runners_up: Tensor | None = None
 
-    def hits(self, nodes: int) -> Tensor:
-        """Documents per node, on all processes."""
-        return histogram(self.nodes + 1, nodes + 1)[1:]
 
-    def quantization_error(self) -> float:
-        return self._mean(self.distances)
-
-    def topographic_error(self, grid: Grid) -> float:
-        """The share of documents whose two nearest nodes are not adjacent."""
-        if self.runners_up is None:
-            raise ValueError("this match was made without runners-up")
-        apart = ~grid.are_adjacent(grid.squared_distances[self.nodes, self.runners_up])
-        return self._mean(apart & (len(grid) > 1))
-
-    def _mean(self, values: Tensor) -> float:
-        filled = self.nodes >= 0
-        sums = torch.stack([torch.where(filled, values.double(), 0).sum(), filled.sum()])
-        total, count = sharding.total(sums).tolist()
-        return total / max(count, 1)
+def node_hits(rows: Rows, winners: Tensor, nodes: int) -> Tensor:
+    """The number of documents on each node."""
+    return rows.histogram(winners + 1, nodes + 1)[1:]
 
 
 def tile_spans(rows: Rows, nodes: int) -> list[slice]:
     """The groups of nodes to work on at a time."""
     tiles = round(nodes / _CPU_TILE) if rows.is_sparse and rows.device.type == "cpu" else 1
-    step = 16 * math.ceil(nodes / max(tiles, 1) / 16)  # whole vector registers
+    step = _REGISTER * math.ceil(nodes / max(tiles, 1) / _REGISTER)
     return [slice(start, min(start + step, nodes)) for start in range(0, nodes, step)]
 
 
-def tiles_of(weight: Tensor, rows: Rows) -> Iterator[Tensor]:
-    return (weight[:, span].float().contiguous() for span in tile_spans(rows, weight.shape[1]))
+class Search:
+    """The nearest nodes among those seen so far. Ties go to the lower node."""
 
+    def __init__(self, rows: Rows, sizes: Tensor, metric: Metric, second: bool = False) -> None:
+        self.rows, self.sizes, self.metric, self.second = rows, sizes, metric, second
+        self.scores = sizes.new_empty(1 + second, len(rows))
+        self.nodes = torch.empty_like(self.scores, dtype=torch.int64)
+        self.seen = 0
 
-def nearest(
-    rows: Rows, sizes: Tensor, tiles: Iterable[Tensor], metric: Metric, *, second: bool = False
-) -> Match:
-    """Search `tiles`, consecutive groups of nodes (features × nodes). Ties go to the lower node."""
-    scores = sizes.new_empty(1 + second, len(rows))
-    nodes = torch.empty_like(scores, dtype=torch.int64)
-    start = 0
-    for tile in tiles:
+    def visit(self, tile: Tensor) -> None:
+        """Look at the next group of nodes, features × nodes."""
+        metric, scores, nodes = self.metric, self.scores, self.nodes
         node_sizes, overlap = metric.sizes(tile), metric.overlap_with(tile)
-        for span, block in rows.chunks(tile.shape[1]):
-            affinity = metric.affinity(overlap(block), sizes[span, None], node_sizes)
-            found, where = _top(affinity, second)
-            if start:
-                found, where = _merge(scores[:, span], nodes[:, span], found, where + start)
+        for span, block in self.rows.chunks(tile.shape[1]):
+            affinity = metric.affinity(overlap(block), self.sizes[span, None], node_sizes)
+            found, where = _top(affinity, self.second)
+            if self.seen:
+                found, where = _merge(scores[:, span], nodes[:, span], found, where + self.seen)
             scores[:, span], nodes[:, span] = found, where
-        start += tile.shape[1]
-    empty = sizes == 0
-    distances = metric.distance(scores[0], sizes).masked_fill_(empty, torch.nan)
-    return Match(nodes[0].masked_fill_(empty, -1), distances, nodes[1] if second else None)
+        self.seen += tile.shape[1]
+
+    def visit_all(self, weight: Tensor) -> Self:
+        for span in tile_spans(self.rows, weight.shape[1]):
+            self.visit(weight[:, span].float().contiguous())
+        return self
+
+    def match(self) -> Match:
+        empty = self.sizes == 0
+        distances = self.metric.distance(self.scores[0], self.sizes).masked_fill_(empty, torch.nan)
+        runners_up = self.nodes[1] if self.second else None
+        return Match(self.nodes[0].masked_fill_(empty, -1), distances, runners_up)
 
 
 def _top(affinity: Tensor, second: bool) -> tuple[Tensor, Tensor]:

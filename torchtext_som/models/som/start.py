@@ -8,7 +8,8 @@ from torchtext_som.matrix.rows import Rows
 from torchtext_som.matrix.svd import principal_axes
 from torchtext_som.models.som.grid import Grid
 
-SAMPLE_SIZE = 2048
+SAMPLE_SIZE = 2048  # rows that a start looks at: enough for two principal components
+_ITERATIONS = 3  # of the power method; a rough order of the rows is all that is needed
 
 
 def pca_winners(rows: Rows, grid: Grid, seed: int) -> Tensor:
@@ -17,7 +18,7 @@ def pca_winners(rows: Rows, grid: Grid, seed: int) -> Tensor:
     Nodes then start as means of documents, which suits every metric; points on the plane of the
     components would have negative weights and unequal lengths.
     """
-    scores = rows @ principal_axes(rows, 2, iterations=3, seed=seed, center=True)
+    scores = rows @ principal_axes(rows, 2, iterations=_ITERATIONS, seed=seed, center=True)
     ranks = scores.argsort(dim=0, stable=True).argsort(dim=0)
     first, second = ranks[:, 0], ranks[:, -1]
     down, across = (first, second) if grid.rows > grid.cols else (second, first)

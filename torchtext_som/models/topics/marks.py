@@ -11,15 +11,14 @@ from torchtext_som.matrix.memory import allocate
 from torchtext_som.matrix.rows import Block, Rows
 from torchtext_som.matrix.sparse import SparseBlock
 from torchtext_som.models.som.metrics import Metric
+from torchtext_som.models.topics.constants import DENSE_MARK, LINEAR_MARK, SPARSE_MARK
 
 
 def mark_share(rows: Rows, metric: str) -> float:
-    """How much of a row's size its mark takes: enough to outweigh content, and no more, or a
-    topic's documents all crowd onto the few nodes that are farthest from other topics."""
-    if metric in ("manhattan", "jaccard"):  # a node's loss grows with its impurity, not its square
-        return 0.04
-    # Sparse rows overlap little with any node, so their content is easily outweighed.
-    return 0.08 if rows.is_sparse else 0.35
+    """How much of a row's size its mark takes."""
+    if metric in ("manhattan", "jaccard"):
+        return LINEAR_MARK
+    return SPARSE_MARK if rows.is_sparse else DENSE_MARK
 
 
 def marked(rows: Rows, topics: Tensor, count: int, mark: Tensor, metric: Metric) -> Rows:
@@ -30,12 +29,7 @@ def marked(rows: Rows, topics: Tensor, count: int, mark: Tensor, metric: Metric)
     # Scaled here as the metric wants them, so that the map does not make yet another copy.
     own = sizes.clamp(min=1e-30) if metric.unit_rows else torch.ones_like(sizes)
     factors = ((1 - share) / own) ** root
-    home = rows.blocks[0].values.device
-    blocks = [
-        _mark(block, factors[span], topics[span], heights[span], count).to(home)
-        for span, block in rows.chunks()
-    ]
-    return Rows(blocks, rows.device)
+    return rows.mapped(lambda at, block: _mark(block, factors[at], topics[at], heights[at], count))
 
 
 def _mark(block: Block, factors: Tensor, topics: Tensor, heights: Tensor, count: int) -> Block:

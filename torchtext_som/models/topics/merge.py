@@ -4,9 +4,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchtext_som.matrix import sharding
 from torchtext_som.matrix.rows import Rows
 from torchtext_som.models.som import Grid
+from torchtext_som.models.topics.constants import NEIGHBOUR_POWER
 
 
 def merge_nodes(
@@ -18,7 +18,7 @@ def merge_nodes(
     """
     places = torch.from_numpy(np.cumsum(hits > 0) - 1).to(nodes.device)
     # An empty row adds nothing, wherever it is put.
-    sums = sharding.total(rows.group_sums(places[nodes], len(sides)))
+    sums = rows.group_sums(places[nodes], len(sides))
     gram = (sums.T @ sums).numpy(force=True).astype(np.float64)
     return agglomerate(gram, hits[hits > 0], count, linkage, sides)
 
@@ -64,7 +64,7 @@ def label_nodes(groups: np.ndarray, hits: np.ndarray, grid: Grid) -> Tensor:
     groups = np.unique(groups, return_inverse=True)[1]
     ranks = np.argsort(-np.bincount(groups, hits[hits > 0]), kind="stable").argsort()
     topics, used = (torch.from_numpy(array).to(grid.device) for array in (ranks[groups], hits > 0))
-    closeness = grid.squared_distances[~used][:, used].double() ** -3
+    closeness = grid.squared_distances[~used][:, used].double() ** NEIGHBOUR_POWER
     labels = topics.new_empty(len(grid))
     labels[used] = topics
     votes = closeness @ (topics[:, None] == torch.arange(len(ranks), device=grid.device)).double()

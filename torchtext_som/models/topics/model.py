@@ -1,7 +1,7 @@
 """The `TopicMap` module: a SOM whose nodes are grouped into topics."""
 
 import warnings
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -9,65 +9,29 @@ from scipy import sparse
 from torch import Tensor
 
 from torchtext_som.errors import UserError
-from torchtext_som.matrix import sampling, sharding
-from torchtext_som.matrix.memory import require_memory
-from torchtext_som.matrix.rows import Rows, histogram, join
-from torchtext_som.models.base import Device, Model, OnEpoch
-from torchtext_som.models.som import SOM, Match
-from torchtext_som.models.som.grid import map_size
+from torchtext_som.matrix.rows import Rows
+from torchtext_som.models.base import OnEpoch
+from torchtext_som.models.options import TopicMapOptions
+from torchtext_som.models.som import HoldsSOM, Match
 from torchtext_som.models.som.metrics import METRICS
-from torchtext_som.models.topics import mixture
+from torchtext_som.models.topics.finders import TopicFinder, VectorMixture, WordMixture
 from torchtext_som.models.topics.marks import mark_share, marked
 from torchtext_som.models.topics.merge import label_nodes, merge_nodes
-from torchtext_som.models.topics.profiles import Centroids, Multinomials, weigh
-from torchtext_som.support import options
-
-# Topics are learned from a sample of at most this many stored values, and documents × topics.
-_SAMPLE_VALUES, _SAMPLE_CELLS = 1 << 23, 1 << 23
 
 
-class TopicMap(Model):
+class TopicMap(TopicMapOptions, HoldsSOM):
     """A map whose nodes belong to topics. A document has its node's topic, or −1 when empty.
 
-    With `refine`, topics are found in the documents' `counts` (without them, in the features), and
-    the map is trained to show them. Otherwise the plain map's nodes are joined by `merge`.
-    `som` only gives the options, except the device; the trained map is `som_`.
+    With `refine`, the `finder` gives each document a topic, and the map is trained on rows that
+    are marked with it. Otherwise the plain map's nodes are joined by `merge`, and the finder only
+    chooses their number for "auto". It is a `WordMixture`, which needs `counts`, unless given.
     """
 
     kind = "clusterer"
-    rules: ClassVar[options.Rules] = {
-        "som": options.Rule("a SOM", lambda v: isinstance(v, SOM | None)),
-        **options.TOPICS,
-    }
+    learned = ("node_topics", "mark")
     node_topics: Tensor
-    # What marks a document for the map. All are empty on a plain map.
-    term_weights: Tensor  # also empty when the topics were found in the features
-    table: Tensor  # terms or features × marks
-    bias: Tensor
     mark: Tensor  # its share of a row's size, and that size
-
-    def __init__(
-        self,
-        som: SOM | None = None,
-        *,
-        topics: int | str = "auto",
-        merge: str = "ward",
-        refine: bool = True,
-        seed: int = 0,
-        device: Device = None,
-    ) -> None:
-        super().__init__(device, "node_topics", "term_weights", "table", "bias", "mark")
-        self.som = som
-        self.topics = topics
-        self.merge = merge
-        self.refine = refine
-        self.seed = seed
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name == "som":  # an option, which torch would take for a submodule
-            vars(self)[name] = value
-        else:
-            super().__setattr__(name, value)
+    finder_: TopicFinder | None  # what marks the rows; None on a plain map
 
     @torch.no_grad()
     def fit(
@@ -81,54 +45,60 @@ class TopicMap(Model):
         """`counts` is a sparse matrix of term counts. `on_epoch` goes to the map's `fit`."""
         if sparse.issparse(y):
             raise UserError("the second argument is y, which a map ignores; pass counts=")
-        rows = self._training_rows(features)
-        for name, _ in self.named_buffers(recurse=False):  # forget an earlier fit
-            setattr(self, name, torch.empty(0, device=rows.device))
-        self.som_ = som = self._new_map()
-        som.check_options()
+        rows, som = self._training_rows(features), self._new_map()
         sizes = METRICS[som.metric].prepare(rows)[1]
-        wanted = self._wanted(documents := int(sharding.total((sizes > 0).sum())))
-        source = rows if counts is None else _count_rows(counts, rows)
-        marks = torch.zeros(len(rows), dtype=torch.int64, device=rows.device)
+        documents = int(rows.total((sizes > 0).sum()))
+        wanted, self.finder_ = self._wanted(documents), None
         if documents and (wanted is None or (self.refine and wanted > 1)):
-            found = self._find_topics(source, counts is not None, wanted)
-            wanted = wanted or found
-        if len(self.bias):
-            size = float(sharding.total(sizes.double().sum())) / documents
-            self.mark = sizes.new_tensor([mark_share(rows, som.metric), size])
-            marks = self._marks(source)
-            rows = marked(rows, marks, len(self.bias), self.mark, METRICS[som.metric])
-        nodes = som.fit(rows, on_epoch=on_epoch).match(rows).nodes
-        self.node_topics = self._group_nodes(rows, nodes, marks, wanted or 1)
+            finder = self._fitted_finder(rows, counts, wanted)
+            wanted = wanted or finder.n_topics_
+            self.finder_ = finder if self.refine and finder.n_topics_ > 1 else None
+        self.mark = sizes.new_tensor([mark_share(rows, som.metric), rows.mean(sizes, sizes > 0)])
+        rows, marks = self._marked(rows, counts)
+        som.fit(rows, on_epoch=on_epoch)
+        self.node_topics = label_nodes(*self._group_nodes(rows, marks, wanted or 1), som.grid)
+        if self.topics != "auto" and (found := int(self.node_topics.max()) + 1) < int(self.topics):
+            warnings.warn(
+                f"topics={wanted}, but the documents lie on only {found} of the map's nodes, each "
+                "of which is now a topic; lower topics, or raise rows and cols",
+                stacklevel=3,
+            )
         return self
 
-    @torch.no_grad()
-    def match(self, features: Any, counts: Any = None, *, second: bool = False) -> Match:
-        """Each document's node and its distance to it, and with `second`, the next nearest node."""
-        self._require_fitted()
-        rows = self._rows(features, len(self.som_.weight) - len(self.bias))
-        if len(self.bias):
-            marks = self._marks(
-                self._known_counts(counts, rows) if len(self.term_weights) else rows
-            )
-            rows = marked(rows, marks, len(self.bias), self.mark, METRICS[self.som_.metric])
-        return self.som_.match(rows, second=second)
+    @property
+    def n_features_in_(self) -> int:
+        return super().n_features_in_ - (self.finder_.n_topics_ if self.finder_ else 0)
 
-    def predict(self, features: Any, counts: Any = None) -> np.ndarray:
-        nodes = self.match(features, counts).nodes
+    @property
+    def labels_(self) -> np.ndarray:
+        return self.topics_of(self.som_.match_.nodes)
+
+    @torch.no_grad()
+    def match(self, features: Any, counts: Any = None) -> Match:
+        """Each document's node and its distance to it."""
+        rows, _ = self._marked(self._rows(features), counts)
+        return self.som_.match(rows)
+
+    def topics_of(self, nodes: Tensor) -> np.ndarray:
         return torch.where(nodes >= 0, self.node_topics[nodes], -1).numpy(force=True)
 
-    def fit_predict(self, features: Any, y: object = None, *, counts: Any = None) -> np.ndarray:
-        return self.fit(features, y, counts=counts).predict(features, counts)
+    def predict(self, features: Any, counts: Any = None) -> np.ndarray:
+        return self.topics_of(self.match(features, counts).nodes)
 
-    def _new_map(self) -> SOM:
-        given = {} if self.som is None else self.som.get_params()
-        return SOM(**given).set_params(device=None).to(self.node_topics.device)
+    def fit_predict(self, features: Any, y: object = None, *, counts: Any = None) -> np.ndarray:
+        return self.fit(features, y, counts=counts).labels_
+
+    def get_extra_state(self) -> dict[str, bool]:
+        finder = getattr(self, "finder_", None)
+        return {"marked": finder is not None, "counted": bool(finder and finder.reads_counts)}
+
+    def set_extra_state(self, state: dict[str, bool]) -> None:
+        self.finder_ = self._new_finder(state["counted"]) if state["marked"] else None
 
     def _wanted(self, documents: int) -> int | None:
         if self.topics == "auto":
             return None
-        height, width = map_size(self.som_.get_params(), documents)
+        height, width = self.som_.shape_for(documents)
         if documents and int(self.topics) > height * width:
             raise UserError(
                 f"topics={self.topics} is more than the {height * width} nodes of a {height} × "
@@ -136,73 +106,53 @@ class TopicMap(Model):
             )
         return int(self.topics)
 
-    def _find_topics(self, source: Rows, counted: bool, wanted: int | None) -> int:
-        """Return the number of topics found, and with `refine`, keep what tells them apart.
+    def _new_finder(self, counted: bool) -> TopicFinder:
+        finder = self.finder or (WordMixture() if counted else VectorMixture())
+        return finder.fresh().to(self.node_topics.device)
 
-        Every process works on the same sample, so that rounding cannot lead them to other topics.
+    def _fitted_finder(self, rows: Rows, counts: Any, wanted: int | None) -> TopicFinder:
+        if self.finder is None and counts is None:
+            warnings.warn(
+                "without counts=, topics are found in the features, which suits text less well; "
+                "pass counts=vectorizer.select(texts), or choose TopicMap(finder=VectorMixture())",
+                stacklevel=4,
+            )
+        finder = self._new_finder(counts is not None)
+        return finder.fit(_read_by(finder, rows, counts), wanted, self.seed)
+
+    def _marked(self, rows: Rows, counts: Any) -> tuple[Rows, Tensor]:
+        """The rows that the map sees, and each one's mark, which on a plain map is 0 for all."""
+        if (finder := self.finder_) is None:
+            return rows, torch.zeros(len(rows), dtype=torch.int64, device=rows.device)
+        marks = finder.assign(_read_by(finder, rows, counts))
+        return marked(rows, marks, finder.n_topics_, self.mark, METRICS[self.som_.metric]), marks
+
+    def _group_nodes(self, rows: Rows, marks: Tensor, wanted: int) -> tuple[np.ndarray, np.ndarray]:
+        """The group of each node that has documents, and the number of documents on every node.
+
+        A node goes with most of its documents' marks. Where that gives too few groups, as on a
+        plain map, the nodes of each mark are merged only so far.
         """
-        draft = mixture.draft_side(wanted) ** 2
-        documents, stored = sum(sharding.gather(len(source))), source.entries()
-        count = min(_SAMPLE_VALUES * documents // max(stored, 1) + 1, _SAMPLE_CELLS // draft)
-        what = f"finding topics in {source.width:,} terms"
-        require_memory(
-            12 * draft * source.width, source.device, what, "lower topics or max_features"
-        )
-        sample = sampling.sample(source, count, self.seed)
-        if not len(sample):
-            raise UserError("counts holds no terms, though features has some")
-        with sharding.sharded(False):
-            profiles = Multinomials(sample) if counted else Centroids(sample)
-            shares = mixture.find_topics(profiles, wanted, self.seed)
-        if self.refine and shares.shape[1] > 1:
-            self.term_weights = profiles.term_weights
-            self.table, self.bias = mixture.classifier(profiles, shares)
-        return shares.shape[1]
-
-    def _marks(self, source: Rows) -> Tensor:
-        blocks = (weigh(block, self.term_weights) for _, block in source.chunks(len(self.bias)))
-        return join((block @ self.table).add_(self.bias).argmax(1) for block in blocks)
-
-    def _group_nodes(self, rows: Rows, nodes: Tensor, marks: Tensor, wanted: int) -> Tensor:
-        """A node goes with most of its documents' marks. Where that gives too few topics, as on a
-        plain map, which has no marks, the nodes of each mark are merged only so far."""
-        grid, kinds = self.som_.grid, max(len(self.bias), 1)
+        nodes, kinds = self.som_.match_.nodes, self.finder_.n_topics_ if self.finder_ else 1
         cells = (nodes * kinds + marks)[nodes >= 0]
-        votes = histogram(cells, len(grid) * kinds).view(-1, kinds).numpy(force=True)
+        votes = rows.histogram(cells, len(self.som_.grid) * kinds).view(-1, kinds).numpy(force=True)
         hits = votes.sum(1)
         groups = votes[hits > 0].argmax(1)
         count = min(wanted, len(groups))
-        if count < wanted and self.topics != "auto":
-            warnings.warn(
-                f"topics={wanted}, but the documents lie on only {count} of the map's nodes, each "
-                "of which is now a topic; lower topics, or raise rows and cols",
-                stacklevel=4,
-            )
         if len(np.unique(groups)) < count and not (self.topics == "auto" and self.refine):
             rows = METRICS[self.som_.metric].prepare(rows)[0]
             groups = merge_nodes(rows, nodes, hits, count, self.merge, groups)
-        return label_nodes(groups, hits, grid)
-
-    def _known_counts(self, counts: Any, rows: Rows) -> Rows:
-        found = _count_rows(counts, rows)
-        if found.width != len(self.table):
-            raise UserError(
-                f"counts has {found.width} terms, but TopicMap was fitted on {len(self.table)}"
-            )
-        return found
-
-    def _load_from_state_dict(self, *args: Any) -> None:
-        self.som_ = self._new_map()
-        super()._load_from_state_dict(*args)
+        return groups, hits
 
 
-def _count_rows(counts: Any, rows: Rows) -> Rows:
-    if not sparse.issparse(counts) or counts.shape[0] != len(rows):
+def _read_by(finder: TopicFinder, features: Rows, counts: Any) -> Rows:
+    if not finder.reads_counts:
+        return features
+    if not sparse.issparse(counts) or counts.shape[0] != len(features):
         raise UserError(
-            f"counts must be a sparse matrix with a row for each of the {len(rows)} documents, "
+            f"counts must be a sparse matrix with a row for each of the {len(features)} documents, "
             "as Vectorizer.select makes; a TopicMap needs it to predict if it had it to fit"
         )
-    found = Rows.of(counts, rows.device)
-    if found.has_negative():
+    if (counts.tocsr().data < 0).any():
         raise UserError("counts holds negative values; Vectorizer.select makes the right matrix")
-    return found
+    return Rows.of(counts, features.device)

@@ -1,0 +1,52 @@
+import copy
+
+import pytest
+
+from tests.samples import themed_texts
+from torchtext_som import SOM, LinearSVM, Pipeline, TopicMap, UserError, Vectorizer, map_texts
+from torchtext_som.terms import Stems
+
+TEXTS, LABELS = themed_texts()
+GERMAN = [
+    "Die Regierung hat das Gesetz über die Steuern und den Haushalt beschlossen",
+    "Der Trainer hat mit der Mannschaft das Spiel und den Pokal gewonnen",
+] * 5
+
+
+def test_the_language_of_the_texts_reaches_the_representation():
+    stems = Stems()
+    terms = map_texts(GERMAN, representation=stems).pipeline.vectorizer.terms_
+    assert "regier" in terms and not {"die", "und", "der"} & set(terms)
+    assert stems.language == "auto"
+
+
+def test_a_representations_own_language_stays():
+    result = map_texts(GERMAN, representation=Stems(language="english"))
+    assert "und" in result.pipeline.vectorizer.terms_
+    with pytest.raises(UserError, match="the representation's is 'english'"):
+        map_texts(GERMAN, language="german", representation=Stems(language="english"))
+
+
+def test_the_seed_reaches_a_map_that_has_none_of_its_own():
+    def seeds(**options):
+        pipeline = map_texts(TEXTS, **options).pipeline
+        return pipeline.reduction.seed, pipeline.model.seed, pipeline.model.som_.seed
+
+    assert seeds(seed=1, som=SOM(4, 4)) == (1, 1, 1)
+    assert seeds(seed=1, som=SOM(4, 4, seed=3)) == (1, 1, 3)
+
+
+def test_a_maps_options_are_used_and_the_callers_map_is_left_alone():
+    som = SOM(3, 5, metric="manhattan")
+    pipeline = map_texts(TEXTS, som=som).pipeline
+    assert pipeline.model.som_.codebook.shape[0] == 15 and pipeline.reduction is None
+    assert not som.__sklearn_is_fitted__()
+
+
+@pytest.mark.parametrize(
+    ("model", "column"), [(TopicMap(topics=3), "topic"), (LinearSVM(), "predicted")]
+)
+def test_a_pipeline_is_of_its_models_kind(model, column):
+    pipeline = copy.deepcopy(Pipeline(Vectorizer(), None, model).fit(TEXTS, LABELS))
+    assert isinstance(pipeline, Pipeline)
+    assert pipeline.table(TEXTS)[column].tolist() == pipeline.predict(TEXTS).tolist()
