@@ -32,10 +32,7 @@ def shared_axes(rows: Rows, k: int, *, iterations: int, seed: int) -> Tensor:
     for _ in range(_FULL_PASSES):
         sums = allocate(rows.width, axes.shape[1], rows.device, torch.float64).zero_()
         for _, block in rows.chunks(_CACHED_WIDTH):
-            scores = block @ axes
-            # Scores of 11 bits leave float64 the room to add their products without rounding.
-            scores.view(torch.int32).add_(1 << 12).bitwise_and_(-1 << 13)
-            block.add_transposed_times(scores.double(), sums)
+            block.add_transposed_times((block @ axes).double(), sums)
         axes = rows.total(sums).float()
         axes = product(axes, _whitening(_gram(axes), size))
     return axes[:, :k].contiguous()
