@@ -1,11 +1,12 @@
 """CSV and its kin.
 
-CleverCSV picks the delimiter. Arrow parses the blocks that are regular; the `csv` module, in
-strict mode, parses the rest. Left to themselves, both let a stray quote swallow the rows after it.
+Arrow parses the blocks that are regular; the `csv` module, in strict mode and several times slower,
+parses the rest. Left to themselves, both let a stray quote swallow the rows after it.
 """
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -17,16 +18,24 @@ from torchtext_som.errors import UserError
 
 _HEAD_BYTES = 200_000
 DELIMITERS = "\t;,|"  # in a tie, the one that is least likely to be punctuation
+_DELIMITER_SAMPLE = 32_000  # characters: a few hundred rows
+_LONE_CELL = 1e-3  # the score of a line without the delimiter: enough to break a tie
 
 
 def find_delimiter(sample: bytes) -> str:
-    from clevercsv.detect_pattern import pattern_score
-    from clevercsv.dialect import SimpleDialect
-
     # What is between quotes says nothing of the delimiter, and in long documents it misleads.
-    text = re.sub(r'"[^"]*"', "", sample.decode(errors="ignore"))[:32_000]
-    text = text.rpartition("\n")[0] if len(text) == 32_000 and "\n" in text else text
-    return max(DELIMITERS, key=lambda d: pattern_score(text or " ", SimpleDialect(d, "", "")))
+    text = re.sub(r'"[^"]*"', "", sample.decode(errors="ignore"))
+    if len(text) >= _DELIMITER_SAMPLE:
+        text = text[:_DELIMITER_SAMPLE].rsplit("\n", 1)[0]
+    lines = re.split(r"[\r\n]+", text.rstrip("\r\n"))
+    return max(DELIMITERS, key=lambda delimiter: _evenness(lines, delimiter))
+
+
+def _evenness(lines: list[str], delimiter: str) -> float:
+    """High if lines have many cells and few different widths, like CleverCSV's pattern score."""
+    widths = Counter(len(line.split(delimiter)) if line else 0 for line in lines)
+    scores = (n * (max(width - 1, _LONE_CELL) / max(width, 1)) for width, n in widths.items())
+    return sum(scores) / len(widths)
 
 
 def first_rows(sample: bytes, delimiter: str) -> CellGrid:
