@@ -36,7 +36,7 @@ def derived_words(
     fits = np.array([len(one_hamza(f.stem)) <= LONGEST for f in forms]).take(form)
     root, form = root[fits], form[fits]
     shapes, shape = numbered(f.lemma for f in forms)
-    pairs, lexeme = _distinct(root * len(shapes) + shape.take(form))
+    pairs, lexeme = np.unique(root * len(shapes) + shape.take(form), return_inverse=True)
     stems = Stems(fill([f.stem for f in forms], roots, form, root), lexeme, form)
 
     root, shape = np.divmod(pairs, len(shapes))
@@ -51,8 +51,7 @@ def _pairs(by_root: Iterable[tuple[str, np.ndarray]]) -> tuple[list[str], np.nda
     for name, forms in by_root:
         found[name].append(forms)
     roots = sorted(found)
-    forms_of = [np.sort(np.concatenate(found[name])) for name in roots]
-    forms_of = [forms[np.diff(forms, prepend=-1) > 0] for forms in forms_of]
+    forms_of = [np.unique(np.concatenate(found[name])) for name in roots]
     root = np.repeat(np.arange(1, len(roots) + 1), [len(forms) for forms in forms_of])
     return ["", *roots], root, np.concatenate(forms_of)
 
@@ -61,13 +60,6 @@ def numbered(items: Iterable[str]) -> tuple[list[str], np.ndarray]:
     places: dict[str, int] = {}
     numbers = np.array([places.setdefault(item, len(places)) for item in items], np.int32)
     return list(places), numbers
-
-
-def _distinct(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`np.unique` with the inverse, for small integers, without a sort."""
-    occurs = np.zeros(values.max() + 1, bool)
-    occurs[values] = True
-    return np.flatnonzero(occurs), np.cumsum(occurs, dtype=np.int32).take(values) - 1
 
 
 def _spelled(shapes: list[str], roots: list[str], shape: np.ndarray, root: np.ndarray) -> list[str]:

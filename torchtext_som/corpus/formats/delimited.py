@@ -54,7 +54,7 @@ def read_delimited(
         rest += block or b""
         if len(rest) > limits.DOCUMENT:
             table.check_open_quote(rest)
-        elif still_open:
+        elif still_open:  # so parsing again would only get as far as before
             continue
         chunks, used = table.parse(rest, last=block is None)
         yield from chunks
@@ -141,15 +141,8 @@ class _Table:
             limits.check_document(len(data), f"{place} of {self.name}")
 
     def _read_header(self, data: bytes, last: bool) -> int | None:
-        for size in (_HEAD_BYTES, len(data)):  # the first is enough unless documents are long
-            whole = size >= len(data)
-            raw = data[:size].splitlines(keepends=True)[: None if whole else -1]
-            lines = list(map(bytes.decode, raw))
-            if (
-                len(records := _records(lines, self.delimiter, last and whole, SAMPLE_ROWS))
-                == SAMPLE_ROWS
-            ):
-                break
+        raw = data.splitlines(keepends=True)
+        records = _records(list(map(bytes.decode, raw)), self.delimiter, last, SAMPLE_ROWS)
         rows = [cells for _, _, cells, _ in records]
         enough = last or len(rows) == SAMPLE_ROWS or len(data) > limits.DOCUMENT
         if not enough:

@@ -18,6 +18,7 @@ from torchtext_som.corpus.names import is_usual
 from torchtext_som.corpus.reading import Chunk, Reading, excerpt, listing
 from torchtext_som.errors import UserError
 
+_LF = ord("\n")
 _GAP = re.compile(r"[\s\ufeff\x1a]*")
 _MAX_KEYS = 200  # more keys than this are data, such as counts by word, and not columns
 _MAX_DEPTH = 4  # of the nested objects that become columns such as user.name
@@ -45,7 +46,8 @@ def read_json_lines(blocks: Iterable[bytes], name: str) -> Iterator[Chunk]:
             records = [value for n, text in lines for value in _values(text.decode(), name, n)]
             yield from _chunks(records, name)
             keys = [*{key: 0 for r in records if isinstance(r, dict) for key in r}]
-        line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == 10)) or block.count(b"\r")
+        # bytes.count would add an eighth to the time of reading.
+        line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == _LF)) or block.count(b"\r")
 
 
 def _first_keys(block: bytes) -> list[str]:

@@ -26,7 +26,7 @@ def parse_regular(
     """The whole rows that `data` starts with, or None if one of them needs a closer look."""
     codes = np.frombuffer(data, np.uint8)
     feeds = np.flatnonzero(codes == _LF)
-    quotes = np.flatnonzero(codes == _QUOTE) if _QUOTE in data else feeds[:0]
+    quotes = np.flatnonzero(codes == _QUOTE)
     closing = np.flatnonzero(np.searchsorted(quotes, feeds) % 2 == 0)  # the lines that end a row
     if not len(closing) or data.startswith(b"\xef\xbb\xbf"):  # Arrow would drop the mark
         return None
