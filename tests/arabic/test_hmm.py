@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from torchtext_som.arabic.hmm import viterbi
-from torchtext_som.arabic.table import Table
+from torchtext_som.arabic.table import HashTable
 
 
 @given(
@@ -45,7 +45,7 @@ def test_the_last_token_can_decide_the_first_of_a_long_sentence():
 
 @given(*[st.lists(st.integers(0, 5) | st.integers(-(2**63), 2**63 - 1))] * 2)
 def test_the_table_finds_every_equal_key(stored, sought):
-    table, order = Table.build(np.array(stored, np.int64))
+    table, order = HashTable.build(np.array(stored, np.int64))
     places, rows = table.find(np.array(sought, np.int64))
     expected = [(i, j) for i, a in enumerate(sought) for j, b in enumerate(stored) if a == b]
     assert list(zip(places, order[rows], strict=True)) == expected

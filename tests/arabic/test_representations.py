@@ -8,7 +8,7 @@ from hydra.utils import instantiate
 from omegaconf import OmegaConf
 
 from torchtext_som import UserError, Vectorizer, arabic
-from torchtext_som.arabic import analyser, analyze, stem, stems
+from torchtext_som.arabic import analyser, analyze, stem, stem_index
 from torchtext_som.arabic.normalize import fold
 from torchtext_som.arabic.stopwords import STOP_WORDS
 from torchtext_som.terms import (
@@ -75,7 +75,7 @@ def test_stemmers_count_what_stem_returns(terms, method):
 @pytest.mark.parametrize("terms", [ArabicRoots, ArabicFuzzy])
 def test_roots_count_what_analyze_returns_with_stop_words_as_context(terms, monkeypatch):
     monkeypatch.setattr(analyser, "_TOKENS_AT_A_TIME", 100)
-    monkeypatch.setattr(stems, "_WORDS_AT_A_TIME", 100)
+    monkeypatch.setattr(stem_index, "_WORDS_AT_A_TIME", 100)
     for text, row in zip(SAMPLE, rows(terms()(SAMPLE)), strict=True):
         expected = Counter()
         for words in (sentence.replace("،", "").split() for sentence in text.split(".")):

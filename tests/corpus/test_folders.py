@@ -5,7 +5,7 @@ import pytest
 
 from tests.corpus.samples import LABELS, RECORDS, ROWS, TEXTS, as_csv, save, single
 from torchtext_som.corpus import Files
-from torchtext_som.corpus.formats.markup import markup_text
+from torchtext_som.corpus.formats.tags import without_tags
 from torchtext_som.errors import UserError
 
 
@@ -106,5 +106,5 @@ def test_the_fingerprint_follows_content_names_and_options(tmp_path):
         ("1 < 2 & AT&T", "1 < 2 & AT&T"),
     ],
 )
-def test_markup(source, text):
-    assert markup_text(source) == text
+def test_tags_are_dropped(source, text):
+    assert without_tags(source) == text

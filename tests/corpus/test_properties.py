@@ -15,7 +15,7 @@ from tests.corpus.test_forms import FORMS
 from torchtext_som.corpus import streams
 from torchtext_som.corpus.builtin.sgml import stories
 from torchtext_som.corpus.formats.delimited import read_delimited
-from torchtext_som.corpus.formats.markup import markup_text
+from torchtext_som.corpus.formats.tags import without_tags
 from torchtext_som.corpus.reading import Reading
 from torchtext_som.errors import UserError
 
@@ -74,9 +74,9 @@ def test_json_round_trip(folder, texts, lines, escaped):
 
 
 @given(TEXTS, st.booleans())
-def test_markup_round_trip(texts, xml):
+def test_tagged_text_round_trip(texts, xml):
     source = "".join(f"<p>{html.escape(text)}</p>" for text in texts)
-    assert markup_text(source, xml).split() == " ".join(texts).split()
+    assert without_tags(source, xml).split() == " ".join(texts).split()
 
 
 @given(st.lists(st.tuples(TEXT, st.lists(st.sampled_from(["earn", "acq"]), unique=True))))

@@ -13,7 +13,7 @@ import numpy as np
 
 from torchtext_som.arabic.keys import spell
 from torchtext_som.arabic.normalize import one_hamza
-from torchtext_som.arabic.table import Table
+from torchtext_som.arabic.table import HashTable
 
 
 class Kind(IntEnum):
@@ -93,7 +93,7 @@ class Affixes:
             row = rows.setdefault((one_hamza(typed), restored, defines), [0.0] * len(Kind))
             row[kind] = max(row[kind], weight)
         cuts = list(rows)
-        self.table, order = Table.build(spell([cut[0] for cut in cuts]).keys())
+        self.table, order = HashTable.build(spell([cut[0] for cut in cuts]).keys())
         cuts = [cuts[i] for i in order]
         self.lengths = np.array([len(cut[0]) for cut in cuts])
         self.restored = spell([cut[1] for cut in cuts]).keys()

@@ -15,8 +15,8 @@ from torchtext_som.arabic.hmm import viterbi
 from torchtext_som.arabic.keys import ROOT_SIZES, spell
 from torchtext_som.arabic.language_model import OUTSIDE, LanguageModel, word_keys
 from torchtext_som.arabic.patterns import dependence
+from torchtext_som.arabic.stem_index import StemIndex, cut_words, map_batches
 from torchtext_som.arabic.stemmers import RootStemmer, root_stemmer, shortened
-from torchtext_som.arabic.stems import StemIndex, cut_words, in_batches
 from torchtext_som.arabic.table import best_of_runs, run_starts
 from torchtext_som.support.cache import Entry, cached, code_digest
 from torchtext_som.support.threads import spans, thread_map
@@ -103,7 +103,7 @@ class Analyser:
                 order.take(best_of_runs(keys.take(order), found.emission.take(order)))
             )
 
-        parts = in_batches(likely, words)
+        parts = map_batches(likely, words)
         for before, part in pairwise(parts):
             part.word[:] += before.word[-1] + 1
         return _joined(parts)

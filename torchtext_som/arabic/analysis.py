@@ -9,7 +9,7 @@ import numpy as np
 from torchtext_som.arabic.analyser import Readings, analyser
 from torchtext_som.arabic.normalize import clean_words
 from torchtext_som.arabic.patterns import dependence
-from torchtext_som.arabic.stems import in_batches
+from torchtext_som.arabic.stem_index import map_batches
 
 
 class Analysis(NamedTuple):
@@ -48,7 +48,7 @@ def readings(words: Iterable[str]) -> list[list[Analysis]]:
         return lists
 
     analyser()  # built here, not once in each thread
-    return list(chain.from_iterable(in_batches(ranked, clean_words(words)[1])))
+    return list(chain.from_iterable(map_batches(ranked, clean_words(words)[1])))
 
 
 def _analyses(found: Readings) -> list[Analysis | None]:

@@ -23,7 +23,7 @@ class Lexemes(NamedTuple):
     share: np.ndarray  # of text, by an estimate that needs no sighting of the lemma
 
 
-class Stems(NamedTuple):
+class InflectedStems(NamedTuple):
     key: np.ndarray
     lexeme: np.ndarray
     form: np.ndarray
@@ -31,16 +31,16 @@ class Stems(NamedTuple):
 
 def derived_words(
     forms: list[Form], by_root: Iterable[tuple[str, np.ndarray]], lemmas: Lemmas
-) -> tuple[list[str], Lexemes, Stems]:
+) -> tuple[list[str], Lexemes, InflectedStems]:
     roots, root, form = _pairs(by_root)
     fits = np.array([len(one_hamza(f.stem)) <= LONGEST for f in forms]).take(form)
     root, form = root[fits], form[fits]
     shapes, shape = numbered(f.lemma for f in forms)
     pairs, lexeme = np.unique(root * len(shapes) + shape.take(form), return_inverse=True)
-    stems = Stems(fill([f.stem for f in forms], roots, form, root), lexeme, form)
+    stems = InflectedStems(fill([f.stem for f in forms], roots, form, root), lexeme, form)
 
     root, shape = np.divmod(pairs, len(shapes))
-    lemma = lemmas.number(_spelled(shapes, roots, shape, root))
+    lemma = lemmas.number(_in_shapes(shapes, roots, shape, root))
     share = _UNSEEN * _shares(lemmas.frequencies().take(lemma), lemma, root, shape)
     return roots, Lexemes(lemma, root, share), stems
 
@@ -62,7 +62,9 @@ def numbered(items: Iterable[str]) -> tuple[list[str], np.ndarray]:
     return list(places), numbers
 
 
-def _spelled(shapes: list[str], roots: list[str], shape: np.ndarray, root: np.ndarray) -> list[str]:
+def _in_shapes(
+    shapes: list[str], roots: list[str], shape: np.ndarray, root: np.ndarray
+) -> list[str]:
     def template(text: str, size: int) -> str:
         places = radicals(text, size)
         return "".join(c if at < 0 else f"{{{at}}}" for c, at in zip(text, places, strict=True))

@@ -6,7 +6,7 @@ from torchtext_som.arabic import lexicon
 from torchtext_som.arabic.derived import derived_words, numbered
 from torchtext_som.arabic.language_model import Lemmas
 from torchtext_som.arabic.listed import corpus_names, with_listed
-from torchtext_som.arabic.stems import StemIndex
+from torchtext_som.arabic.stem_index import StemIndex
 from torchtext_som.support.cache import Entry
 
 

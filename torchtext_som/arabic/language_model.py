@@ -7,7 +7,7 @@ import numpy as np
 from torchtext_som.arabic import lexicon
 from torchtext_som.arabic.keys import LONGEST, Spelled, spell
 from torchtext_som.arabic.normalize import one_hamza
-from torchtext_som.arabic.table import Table
+from torchtext_som.arabic.table import HashTable
 from torchtext_som.support.cache import Entry
 
 _PRIOR_COUNT = 20  # how many sightings of a lemma a general estimate is worth
@@ -79,7 +79,7 @@ class Lemmas:
 
 def _table(name: str, keys: np.ndarray, values: np.ndarray) -> Entry:
     distinct, places = np.unique(keys, return_inverse=True)
-    table, order = Table.build(distinct)
+    table, order = HashTable.build(distinct)
     sums = np.bincount(places, values).take(order)
     return {f"{name}_keys": table.keys, f"{name}_offsets": table.offsets, f"{name}_shares": sums}
 
@@ -96,8 +96,8 @@ class LanguageModel:
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
-        self.spellings = Table(entry["spelling_keys"], entry["spelling_offsets"])
-        self.pairs = Table(entry["pair_keys"], entry["pair_offsets"])
+        self.spellings = HashTable(entry["spelling_keys"], entry["spelling_offsets"])
+        self.pairs = HashTable(entry["pair_keys"], entry["pair_offsets"])
 
     def prior(self, lemma: np.ndarray) -> np.ndarray:
         return np.log(self.entry["prior"].take(lemma))

@@ -6,12 +6,12 @@ import numpy as np
 
 from torchtext_som.arabic import lexicon
 from torchtext_som.arabic.affixes import Kind
-from torchtext_som.arabic.derived import Lexemes, Stems, numbered
+from torchtext_som.arabic.derived import InflectedStems, Lexemes, numbered
 from torchtext_som.arabic.keys import LONGEST, RADICALS, spell
 from torchtext_som.arabic.language_model import Lemmas, lemma_key
 from torchtext_som.arabic.lexicon import Form
 from torchtext_som.arabic.normalize import one_hamza
-from torchtext_som.arabic.table import Table
+from torchtext_som.arabic.table import HashTable
 
 _UNSEEN_NAME = 1e-7  # the share of text of a name that the lexicon's corpora lack
 _ENDING = re.compile("(\u064eة|\u0650ي|\u0650ي\u0651(\u064eة)?)$")  # feminine, defective, relative
@@ -23,7 +23,7 @@ def with_listed(
     roots: list[str],
     derived: Lexemes,
     lemmas: Lemmas,
-) -> tuple[list[str], Lexemes, Stems]:
+) -> tuple[list[str], Lexemes, InflectedStems]:
     """Add names, loanwords and particles to the roots, the lexemes and, in place, `forms`."""
     order = np.argsort(derived.share, kind="stable")
     likeliest = dict(zip(derived.lemma.take(order).tolist(), order.tolist(), strict=True))
@@ -52,10 +52,14 @@ def with_listed(
         np.append(derived.share, [_UNSEEN_NAME] * len(added)),
     )
     keys = spell([form.stem for form, _ in listed]).keys()
-    return roots, lexemes, Stems(keys, np.array(lexeme), np.arange(-len(listed), 0) + len(forms))
+    return (
+        roots,
+        lexemes,
+        InflectedStems(keys, np.array(lexeme), np.arange(-len(listed), 0) + len(forms)),
+    )
 
 
-def corpus_names(lemmas: Lemmas, derived: Lexemes, stems: Stems) -> list[Form]:
+def corpus_names(lemmas: Lemmas, derived: Lexemes, stems: InflectedStems) -> list[Form]:
     """The lemmas that only the corpora know, mostly foreign names.
 
     One that differs only in its vowels from a derived lemma, or from an inflection of one that is
@@ -66,7 +70,7 @@ def corpus_names(lemmas: Lemmas, derived: Lexemes, stems: Stems) -> list[Form]:
     plain = lexicon.unvowelled("\n".join(names)).split("\n")
     keys = spell(plain).keys()
     inflections = stems.key[in_use.take(derived.lemma).take(stems.lexeme)]
-    taken, _ = Table.build(np.concatenate([keys.take(derived.lemma), inflections]))
+    taken, _ = HashTable.build(np.concatenate([keys.take(derived.lemma), inflections]))
     in_use[taken.find(keys)[0]] = False
     return [Form(plain[i], names[i], Kind.NOUN, "", 1) for i in np.flatnonzero(in_use)]
 

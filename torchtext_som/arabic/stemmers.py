@@ -18,7 +18,7 @@ from torchtext_som.arabic.light import light
 from torchtext_som.arabic.normalize import clean_words, is_arabic
 from torchtext_som.arabic.patterns import patterns
 from torchtext_som.arabic.roots import ROOTS, Roots, is_auto, own_roots
-from torchtext_som.arabic.stems import Cuts, Matches, StemIndex, cut_words, in_batches
+from torchtext_som.arabic.stem_index import Cuts, Matches, StemIndex, cut_words, map_batches
 from torchtext_som.arabic.table import best_of_runs
 from torchtext_som.support import cache
 from torchtext_som.support.options import check, one_of
@@ -61,11 +61,11 @@ class RootStemmer:
 
     def khoja(self, words: list[str]) -> list[str]:
         """The first root that the dictionary accepts as affixes come off, or else the word."""
-        return self._named(np.concatenate(in_batches(self._khoja, words)), words)
+        return self._named(np.concatenate(map_batches(self._khoja, words)), words)
 
     def hybrid(self, words: list[str]) -> list[str]:
         """The root most similar to a reduction of the word, or else the word."""
-        return self._named(np.concatenate(in_batches(self._hybrid, words)), words)
+        return self._named(np.concatenate(map_batches(self._hybrid, words)), words)
 
     def exact(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The words whose hybrid root is an exact match, and their rows in the index.

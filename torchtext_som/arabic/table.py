@@ -8,14 +8,14 @@ _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
 
 
 @dataclass(frozen=True)
-class Table:
+class HashTable:
     """A hash table of integer keys, which may repeat. It beats binary search several times over."""
 
     keys: np.ndarray  # in the order of their buckets
     offsets: np.ndarray  # of each bucket in `keys`
 
     @staticmethod
-    def build(keys: np.ndarray) -> tuple["Table", np.ndarray]:
+    def build(keys: np.ndarray) -> tuple["HashTable", np.ndarray]:
         """The table, and for each of its rows the place in `keys` that it came from."""
         size = max(1 << len(keys).bit_length(), 1 << 14)  # sparse when small: most keys miss
         buckets = _buckets(keys, size)
@@ -23,7 +23,7 @@ class Table:
         order = np.sort(buckets << 32 | np.arange(len(keys))) & 0xFFFFFFFF
         offsets = np.zeros(size + 1, np.int32)
         np.cumsum(np.bincount(buckets, minlength=size), out=offsets[1:])
-        return Table(keys.take(order), offsets), order
+        return HashTable(keys.take(order), offsets), order
 
     def find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Every match, in the order of `keys`: its place in them, and its row in the table."""

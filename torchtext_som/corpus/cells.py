@@ -16,7 +16,7 @@ _QUOTED = r"""(?:'[^'\\]*'|"[^"\\]*")"""
 _LIST = re.compile(rf"\[(?:{_QUOTED}(?:, ?{_QUOTED})*)?\]")  # as pandas writes a list to CSV
 
 
-def spelled(value: Any) -> str:
+def as_text(value: Any) -> str:
     """A cell as text. Only a missing value is empty: NA and None are words like any other."""
     if isinstance(value, str):
         return value
@@ -29,7 +29,7 @@ def spelled(value: Any) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     if isinstance(value, list | tuple):
-        return "\n".join(map(spelled, value))
+        return "\n".join(map(as_text, value))
     if isinstance(value, dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
@@ -48,7 +48,7 @@ def strings(column: Any) -> list[str]:
     cells = values(column)
     if _is_arrow_text(column) or set(map(type, cells)) == {str}:
         return cells
-    return list(map(spelled, cells))
+    return list(map(as_text, cells))
 
 
 def labels(column: Any, reading: Reading) -> list[tuple[str, ...]]:
@@ -63,7 +63,7 @@ def labels(column: Any, reading: Reading) -> list[tuple[str, ...]]:
     cells = values(column)
     if not set(map(type, cells)) <= {str, int}:
         cells = [
-            tuple(map(spelled, c)) if isinstance(c, list | tuple) else spelled(c) for c in cells
+            tuple(map(as_text, c)) if isinstance(c, list | tuple) else as_text(c) for c in cells
         ]
     meanings = {cell: _labels(cell, reading) for cell in dict.fromkeys(cells)}
     return list(map(meanings.__getitem__, cells))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from torchtext_som.corpus.guessing import Column, by_name, obvious_label, obvious_text
+from torchtext_som.corpus.guessing import ColumnSample, by_name, obvious_label, obvious_text
 from torchtext_som.corpus.names import folded
 from torchtext_som.corpus.reading import Chunk, Reading, excerpt, listing
 from torchtext_som.errors import UserError
@@ -37,7 +37,7 @@ def choose(
 
     A column that was asked for and is not in `chunk` keeps the name given: it may come later.
     """
-    free = {key: Column(key, column) for key, column in chunk.items()}
+    free = {key: ColumnSample(key, column) for key, column in chunk.items()}
     chosen: dict[str, Any] = {"text": _named_text(options["text"], chunk, name)}
     for role in OTHER_ROLES:
         if (option := options[role]) != "auto":
@@ -82,7 +82,7 @@ def _named_text(option: Any, chunk: Chunk, name: str) -> list[str]:
     return found
 
 
-def _preferred_text(option: Any, free: dict[str, Column]) -> list[str]:
+def _preferred_text(option: Any, free: dict[str, ColumnSample]) -> list[str]:
     found = [lookup(wanted, free, numbers=False) for wanted in text_names(option)]
     # A number names a column only by its place, which says little in another file.
     usable = [key for key in found if key and (not key.isdecimal() or free[key].words >= 2)]

@@ -15,7 +15,7 @@ _SAMPLE = 500
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{2}|(?<!\S)\W{0,3}[^\W\d_][^\s\d_/@]*+(?!\S)")
 
 
-class Column:
+class ColumnSample:
     """What a sample of a column looks like."""
 
     def __init__(self, name: str, column: Any) -> None:
@@ -28,7 +28,7 @@ class Column:
         values = [self.column[at] for at in Random(0).sample(range(size), min(size, _SAMPLE))]
         if not isinstance(self.column, list):
             values = [value.as_py() for value in values]
-        return [cells.spelled(v).strip() for v in values if not isinstance(v, dict | bytes)]
+        return [cells.as_text(v).strip() for v in values if not isinstance(v, dict | bytes)]
 
     @cached_property
     def filled(self) -> list[str]:
@@ -53,7 +53,7 @@ class Column:
         return self.words >= 3 and not self.repeats
 
 
-def by_name(role: str, free: dict[str, Column]) -> str | None:
+def by_name(role: str, free: dict[str, ColumnSample]) -> str | None:
     columns = list(free.values())
     if role == "split":
         columns = [
@@ -69,7 +69,7 @@ def by_name(role: str, free: dict[str, Column]) -> str | None:
     return None
 
 
-def obvious_text(every: list[Column], names: list[str], name: str, reading: Reading) -> str:
+def obvious_text(every: list[ColumnSample], names: list[str], name: str, reading: Reading) -> str:
     columns = [c for c in every if not c.classes or is_usual(c.name, "text")]
     if len(columns) == 1 and (columns[0].words or len(every) == 1):
         return columns[0].name
@@ -101,7 +101,7 @@ def obvious_text(every: list[Column], names: list[str], name: str, reading: Read
     )
 
 
-def obvious_label(columns: list[Column], reading: Reading) -> str | None:
+def obvious_label(columns: list[ColumnSample], reading: Reading) -> str | None:
     """The only column of a few recurring values."""
     classes = [c for c in columns if c.repeats and 2 * len(c.filled) > len(c.sample)]
     # In a long file that is sorted by label, the sample may hold only the first.

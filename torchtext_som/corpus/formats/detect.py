@@ -11,9 +11,9 @@ from typing import IO
 from torchtext_som.corpus import limits, streams
 from torchtext_som.corpus.base import in_batches
 from torchtext_som.corpus.formats.delimited import find_delimiter, first_rows, read_delimited
-from torchtext_som.corpus.formats.markup import markup_text
 from torchtext_som.corpus.formats.records import is_lines, read_json, read_json_lines
 from torchtext_som.corpus.formats.sheets import read_parquet, read_workbook
+from torchtext_som.corpus.formats.tags import without_tags
 from torchtext_som.corpus.header import find_header
 from torchtext_som.corpus.names import ALL_USUAL, folded
 from torchtext_som.corpus.reading import Chunk, Part, Reading
@@ -63,7 +63,7 @@ def _document(
         limits.check_document(len(data), name)
     text = data.decode()
     if (suffix := suffix_of(source.path)) in HTML or suffix == ".xml":
-        text = markup_text(text, xml=suffix == ".xml")
+        text = without_tags(text, xml=suffix == ".xml")
     split = splits.get(source.parts[0], "")
     folders = source.parts[bool(split) : -1]
     return "/".join(source.parts), text, folders[:1], split

@@ -12,7 +12,7 @@ import numpy as np
 
 from torchtext_som.corpus import limits
 from torchtext_som.corpus.base import BATCH_DOCUMENTS
-from torchtext_som.corpus.cells import spelled
+from torchtext_som.corpus.cells import as_text
 from torchtext_som.corpus.formats.sheets import read_rows
 from torchtext_som.corpus.names import is_usual
 from torchtext_som.corpus.reading import Chunk, Reading, excerpt, listing
@@ -80,7 +80,7 @@ def read_json(text: str, name: str, reading: Reading) -> Iterator[Chunk]:
     values = list(_values(text, name, 1))
     table = _table(values[0], name, reading) if len(values) == 1 else values
     if table and all(isinstance(row, list) for row in table):
-        return read_rows([list(map(spelled, row)) for row in table], name, reading)
+        return read_rows([list(map(as_text, row)) for row in table], name, reading)
     return _chunks(table, name)
 
 

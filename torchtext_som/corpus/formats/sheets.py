@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from torchtext_som.corpus import limits
 from torchtext_som.corpus.base import BATCH_CHARACTERS, BATCH_DOCUMENTS
-from torchtext_som.corpus.cells import spelled
+from torchtext_som.corpus.cells import as_text
 from torchtext_som.corpus.header import SAMPLE_ROWS, layout
 from torchtext_som.corpus.names import folded
 from torchtext_som.corpus.reading import Chunk, Reading, excerpt, listing
@@ -53,7 +53,7 @@ def read_workbook(file: IO[bytes], name: str, reading: Reading) -> Iterator[Chun
             f"{name} cannot be read as a workbook ({excerpt(error, 100)}): "
             "if it is an archive, unpack it"
         ) from None
-    return read_rows([list(map(spelled, row)) for row in rows], name, reading)
+    return read_rows([list(map(as_text, row)) for row in rows], name, reading)
 
 
 def _check_size(file: IO[bytes], name: str) -> None:

@@ -14,7 +14,7 @@ _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _SUBSET = re.compile(r"<!DOCTYPE[^<>\[]*\[.*?(?:\]\s*>|\Z)", re.DOTALL)
 
 
-def markup_text(source: str, xml: bool = False) -> str:
+def without_tags(source: str, xml: bool = False) -> str:
     source = _SUBSET.sub("", _CDATA.sub(lambda found: html.escape(found[1]), source))
     # No tag can start after the last ">", and the parser takes quadratic time to find that out.
     end = source.rfind(">") + 1

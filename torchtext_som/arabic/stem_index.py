@@ -8,7 +8,7 @@ import numpy as np
 
 from torchtext_som.arabic.affixes import Affixes, proclitics
 from torchtext_som.arabic.keys import BITS, LONGEST, Spelled, without_inner_hamza
-from torchtext_som.arabic.table import Table, ranges
+from torchtext_som.arabic.table import HashTable, ranges
 from torchtext_som.support.cache import Entry
 from torchtext_som.support.threads import thread_map
 
@@ -40,7 +40,7 @@ class Matches(NamedTuple):
 class StemIndex:
     """Rows of a stem's key, kind and score, and the root and pattern that it stands for."""
 
-    table: Table
+    table: HashTable
     kind: np.ndarray
     score: np.ndarray
     source: np.ndarray  # a root, or a lemma with its root
@@ -57,7 +57,7 @@ class StemIndex:
         """The arrays that `load` takes. Each stem is also listed as typed without its hamza."""
         plain = without_inner_hamza(keys)
         differs = np.flatnonzero(plain != keys)
-        table, order = Table.build(np.concatenate([keys, plain.take(differs)]))
+        table, order = HashTable.build(np.concatenate([keys, plain.take(differs)]))
         rows = np.concatenate([np.arange(len(keys)), differs]).take(order)
         scores = score.take(rows).astype(np.float32)
         scores[order >= len(keys)] += _HAMZA_LEFT_OUT
@@ -73,7 +73,7 @@ class StemIndex:
     @staticmethod
     def load(entry: Entry) -> "StemIndex":
         columns = (entry[name] for name in ("kind", "score", "source", "pattern"))
-        return StemIndex(Table(entry["keys"], entry["offsets"]), *columns)
+        return StemIndex(HashTable(entry["keys"], entry["offsets"]), *columns)
 
     def match(self, cuts: Cuts, suffixes: Affixes) -> Matches:
         cut, row = self.table.find(cuts.stem)
@@ -116,7 +116,7 @@ def _affixes_of(words: Spelled, affixes: Affixes, at_end: bool) -> tuple[np.ndar
     return word.take(found), rows
 
 
-def in_batches(function: Callable[[Sequence[str]], R], words: Sequence[str]) -> list[R]:
+def map_batches(function: Callable[[Sequence[str]], R], words: Sequence[str]) -> list[R]:
     """`function` of one or more runs of words, each small enough to stay in the CPU's cache."""
     starts = range(0, max(len(words), 1), _WORDS_AT_A_TIME)
     return list(thread_map(function, (words[at : at + _WORDS_AT_A_TIME] for at in starts)))
