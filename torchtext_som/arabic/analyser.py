@@ -21,9 +21,11 @@ from torchtext_som.arabic.table import best_of_runs, run_starts
 from torchtext_som.support.cache import Entry, cached, code_digest
 from torchtext_som.support.threads import spans, thread_map
 
-_TOKENS_AT_A_TIME = 1 << 16
+_TOKENS_AT_A_TIME = 1 << 16  # one thread's task: wide steps, but a small lattice
 # A reading this much less probable than its word's best, in log units, does not enter the HMM.
 _BEAM = 9.0
+# Where the corpus has the word, its count drowns the grammar's say between patterns.
+_TIE_BREAK = 1e-6
 
 
 class Readings(NamedTuple):
@@ -59,8 +61,7 @@ class Analyser:
         lemma = self.entry["lexeme_lemma"].take(lexeme).astype(np.int64)
         word = word_keys(spelled).take(matches.word)
         emission = self.model.emission(word, lemma, np.exp(matches.score.astype(float)))
-        # Where the corpus has the word, its count drowns the grammar's say between patterns.
-        emission += self.entry["lexeme_score"].take(lexeme) + 1e-6 * matches.score
+        emission += self.entry["lexeme_score"].take(lexeme) + _TIE_BREAK * matches.score
         root, pattern = self.entry["lexeme_root"].take(lexeme), self.index.pattern.take(matches.row)
         known = Readings(matches.word, root, pattern, lemma, emission)
         unknown = np.flatnonzero(np.bincount(matches.word, minlength=len(words)) == 0)

@@ -12,6 +12,9 @@ from torchtext_som.arabic.lexicon import Form
 from torchtext_som.arabic.normalize import one_hamza
 
 _UNSEEN = 0.01  # the share of text whose lemma the lexicon's corpora lack
+_ROUNDS = 10  # of expectation maximisation; the shares need only rank a word's few roots
+_UNCOUNTED = 1e-4  # keeps a root or a pattern that the corpora lack possible
+_SMOOTHING = 0.01  # or a pattern that few roots have would seem common on one lemma's evidence
 NO_ROOT = 0  # the place of the empty root, which names and particles have
 
 
@@ -84,11 +87,10 @@ def _shares(
     """
     mass = np.sqrt(frequency)  # so that one common lemma does not speak for its whole root
     share = np.ones(len(lemma))
-    for _ in range(10):
+    for _ in range(_ROUNDS):
         counts = mass * share / np.bincount(lemma, share).take(lemma)
-        by_root = np.bincount(root, counts) + 1e-4
-        # Smoothed, or a pattern that few roots have would seem common on one lemma's evidence.
-        chances = np.bincount(shape, by_root.take(root)) + 0.01 * by_root.sum()
-        by_shape = (np.bincount(shape, counts) + 1e-4) / chances
+        by_root = np.bincount(root, counts) + _UNCOUNTED
+        chances = np.bincount(shape, by_root.take(root)) + _SMOOTHING * by_root.sum()
+        by_shape = (np.bincount(shape, counts) + _UNCOUNTED) / chances
         share = by_root.take(root) * by_shape.take(shape)
     return share / share.sum()

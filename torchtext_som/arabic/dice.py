@@ -8,6 +8,8 @@ from scipy import sparse
 from torchtext_som.arabic.keys import BITS, LONGEST, MASKS, spell
 from torchtext_som.arabic.table import best_of_runs
 
+_TIE_BREAK = 1e-12  # unequal similarities differ by far more
+
 
 class DiceIndex:
     """An inverted index, from each bigram to the roots that hold it."""
@@ -25,8 +27,7 @@ class DiceIndex:
         counts, root = np.diff(shared.indptr), shared.indices
         sizes = np.repeat(np.diff(bigrams.indptr), counts) + self.sizes.take(root)
         word = np.repeat(word, counts)
-        # Unequal similarities differ by far more than the term that breaks ties.
-        best = best_of_runs(word, 2 * shared.data / sizes - root * 1e-12)
+        best = best_of_runs(word, 2 * shared.data / sizes - root * _TIE_BREAK)
         return word.take(best), root.take(best)
 
 

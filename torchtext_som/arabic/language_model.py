@@ -12,7 +12,7 @@ from torchtext_som.support.cache import Entry
 
 _PRIOR_COUNT = 20  # how many sightings of a lemma a general estimate is worth
 _NOVELTY = 5  # and how many more for each different lemma seen after it
-_ODD = 0x2545F4914F6CDD1D
+_ODD = 0x2545F4914F6CDD1D  # multiplies one integer before another is added, to hash the two
 OUTSIDE = 0  # the lemma of a word that has no reading
 
 

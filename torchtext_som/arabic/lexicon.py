@@ -31,6 +31,9 @@ _WEIGHTS = weights("""
     0.3 جمع; 0.02 مثنى; 0.05 مجهول; 0.02 أمر; 0.0005 مؤكد
     0.7 هي; 0.1 هم; 0.08 نحن; 0.05 أنا; 0.03 أنتَ; 0.015 هما; 0.01 أنتم; 0.005 هما(ة)
     0.003 هن; 0.002 أنتِ; 0.0005 أنتما; 0.0002 أنتن""")
+_ACCUSATIVE, _CONSTRUCT_DUAL, _CONSTRUCT_PLURAL = 0.08, 0.3, 0.02
+# Added for every root, so that one which a corpus lacks stays possible.
+_EXTRA_SHARE, _EXTRA_COUNT = 1e-7, 10
 
 
 class Form(NamedTuple):
@@ -86,8 +89,13 @@ def root_frequencies() -> dict[str, float]:
     """Every root, with the geometric mean of its shares of a modern and a classical corpus."""
     modern, classical = _map("Root"), _map("MSA.SHA.ROOT")
     total = sum(classical.values())
+
+    def mean(root: str) -> float:
+        share, count = modern.get(root, 0) + _EXTRA_SHARE, classical.get(root, 0) + _EXTRA_COUNT
+        return (share * count / total) ** 0.5
+
     return {
-        root: ((modern.get(root, 0) + 1e-7) * (classical.get(root, 0) + 10) / total) ** 0.5
+        root: mean(root)
         for part in _PARTS
         for size in _SIZES
         for root in map(_tidy, _map(f"Derived.{part}.Roots.id.{size}"))
@@ -156,11 +164,11 @@ def _inflection(vowelled: str, labels: list[str]) -> tuple[Kind, float]:
     if labels[0] in _TENSES:
         return _TENSES[labels[0]], weight
     if _TANWIN_ALEF.search(vowelled):
-        return Kind.ACCUSATIVE, weight * 0.08
+        return Kind.ACCUSATIVE, weight * _ACCUSATIVE
     if labels[0] == "مثنى" and unvowelled(vowelled)[-1] != "ن":
-        return Kind.CONSTRUCT, weight * 0.3
+        return Kind.CONSTRUCT, weight * _CONSTRUCT_DUAL
     if labels[0] == "جمع" and vowelled.endswith("\u064fو"):
-        return Kind.CONSTRUCT, weight * 0.02
+        return Kind.CONSTRUCT, weight * _CONSTRUCT_PLURAL
     return Kind.NOUN, weight
 
 

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     from torchtext_som.arabic.dice import DiceIndex
 
 _METHOD = one_of("light", "khoja", "hybrid")
-_PLAUSIBLE = np.log(1e-3)
+_PLAUSIBLE = np.log(1e-3)  # rare affixes around a rare pattern fit nearly any foreign name
+_STEP_COST = 1000.0  # more than any two scores differ, so that an earlier step always wins
 _ELONGATED = re.compile(r"([ء-ي])\1\1+")
 
 
@@ -68,10 +69,7 @@ class RootStemmer:
         return self._named(np.concatenate(map_batches(self._hybrid, words)), words)
 
     def exact(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The words whose hybrid root is an exact match, and their rows in the index.
-
-        Rare affixes around a rare pattern fit nearly any foreign name, so they do not count.
-        """
+        """The words whose hybrid root is an exact, plausible match, and their rows in the index."""
         _, matches = self._read(shortened(words))
         best = self._likeliest(matches)
         best = best[matches.score.take(best) > _PLAUSIBLE]
@@ -101,7 +99,7 @@ class RootStemmer:
         stage = ~prefixes.defines * (1 + prefixes.lengths - prefixes.restored_lengths)
         step = stage.take(prefix) * LONGEST + suffixes().lengths.take(suffix)
         # Within a step, where Khoja's lists pick the weak letter, frequency does.
-        best = best_of_runs(matches.word, self._scores(matches) - 1000.0 * step)
+        best = best_of_runs(matches.word, self._scores(matches) - _STEP_COST * step)
         return self._roots_of(matches, best, len(words))
 
     def _hybrid(self, words: Sequence[str]) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
+_MIN_BUCKETS = 1 << 14  # keeps the tables of affixes sparse, since most keys miss them
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class HashTable:
     @staticmethod
     def build(keys: np.ndarray) -> tuple["HashTable", np.ndarray]:
         """The table, and for each of its rows the place in `keys` that it came from."""
-        size = max(1 << len(keys).bit_length(), 1 << 14)  # sparse when small: most keys miss
+        size = max(1 << len(keys).bit_length(), _MIN_BUCKETS)
         buckets = _buckets(keys, size)
         # Sorting (bucket, place) as one integer is stable, and much faster than argsort.
         order = np.sort(buckets << 32 | np.arange(len(keys))) & 0xFFFFFFFF

@@ -10,7 +10,7 @@ from torchtext_som.errors import UserError
 
 SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test", "": ""}
 NEITHER = {"dev", "val", "valid", "validation"}
-_MAX_SPELLINGS = 10_000
+_MAX_SPELLINGS = 10_000  # labels watched for look-alikes; a column of ids must not fill memory
 _WHOLE = re.compile(r"(-?[0-9]+)\.0+")
 _QUOTED = r"""(?:'[^'\\]*'|"[^"\\]*")"""
 _LIST = re.compile(rf"\[(?:{_QUOTED}(?:, ?{_QUOTED})*)?\]")  # as pandas writes a list to CSV
@@ -52,7 +52,7 @@ def strings(column: Any) -> list[str]:
 
 
 def labels(column: Any, reading: Reading) -> list[tuple[str, ...]]:
-    if _is_arrow_text(column):  # without making a Python string of every cell
+    if _is_arrow_text(column):  # no Python string of every cell, for a tenth of a CSV's time
         import numpy as np
 
         from torchtext_som.support.arrays import as_numpy

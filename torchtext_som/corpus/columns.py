@@ -3,7 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from torchtext_som.corpus.guessing import ColumnSample, by_name, obvious_label, obvious_text
+from torchtext_som.corpus.guessing import (
+    LABEL_WORDS,
+    ColumnSample,
+    by_name,
+    obvious_label,
+    obvious_text,
+)
 from torchtext_som.corpus.names import folded
 from torchtext_som.corpus.reading import Chunk, Reading, excerpt, listing
 from torchtext_som.errors import UserError
@@ -85,5 +91,7 @@ def _named_text(option: Any, chunk: Chunk, name: str) -> list[str]:
 def _preferred_text(option: Any, free: dict[str, ColumnSample]) -> list[str]:
     found = [lookup(wanted, free, numbers=False) for wanted in text_names(option)]
     # A number names a column only by its place, which says little in another file.
-    usable = [key for key in found if key and (not key.isdecimal() or free[key].words >= 2)]
+    usable = [
+        key for key in found if key and (not key.isdecimal() or free[key].words >= LABEL_WORDS)
+    ]
     return usable if len(usable) == len(found) else []

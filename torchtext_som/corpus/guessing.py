@@ -10,7 +10,15 @@ from torchtext_som.corpus.names import USUAL, folded, is_usual
 from torchtext_som.corpus.reading import Reading, excerpt, listing
 from torchtext_som.errors import UserError
 
-_SAMPLE = 500
+_SAMPLE = 500  # cells of a column: enough for a few dozen labels to recur
+_CELL_START = 500  # characters: enough to tell prose, however long the documents
+_REPEATING = 0.7  # distinct cells over all, at most; texts have duplicates too, but fewer
+_CLASS_SIZE = 5  # cells for each value, on average, that leave no doubt of labels
+LABEL_WORDS = 2  # labels have fewer words a row than this
+_PROSE_WORDS = 3  # and prose at least so many
+# Names and addresses have a few words too. Text has a third of the wordiest column's, or five.
+_RIVAL_RATIO, _RIVAL_WORDS = 3, 5
+_NEAR_TIE = 0.75  # without prose, a column with this share of the most words could be the text
 # Words, but not codes, paths or addresses; scripts without spaces count two characters a word.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{2}|(?<!\S)\W{0,3}[^\W\d_][^\s\d_/@]*+(?!\S)")
 
@@ -36,21 +44,23 @@ class ColumnSample:
 
     @cached_property
     def words(self) -> float:
-        """Words a row, counting those in a cell's first 500 characters."""
-        return sum(len(_WORD.findall(cell[:500])) for cell in self.filled) / (len(self.sample) or 1)
+        """Words a row, counting those at the start of each cell."""
+        count = sum(len(_WORD.findall(cell[:_CELL_START])) for cell in self.filled)
+        return count / (len(self.sample) or 1)
 
     @property
     def repeats(self) -> bool:
-        return len(set(self.filled)) <= 0.7 * len(self.filled) > 0
+        return len(set(self.filled)) <= _REPEATING * len(self.filled) > 0
 
     @property
     def classes(self) -> bool:
         """Whether it holds labels beyond doubt."""
-        return self.words < 2 and len(set(self.filled)) <= len(self.filled) / 5 > 0
+        few = len(set(self.filled)) <= len(self.filled) / _CLASS_SIZE > 0
+        return few and self.words < LABEL_WORDS
 
     @property
     def prose(self) -> bool:
-        return self.words >= 3 and not self.repeats
+        return self.words >= _PROSE_WORDS and not self.repeats
 
 
 def by_name(role: str, free: dict[str, ColumnSample]) -> str | None:
@@ -74,11 +84,10 @@ def obvious_text(every: list[ColumnSample], names: list[str], name: str, reading
     if len(columns) == 1 and (columns[0].words or len(every) == 1):
         return columns[0].name
     usual = [c for c in columns if is_usual(c.name, "text") and (c.words or not c.filled)]
-    found = [c for c in columns if (c in usual and c.words) or c.words >= 3]
+    found = [c for c in columns if (c in usual and c.words) or c.words >= _PROSE_WORDS]
     found = [c for c in found if not c.repeats or c in usual] or found
     most = max((c.words for c in found), default=0)
-    # Names and addresses have a few words too.
-    found = [c for c in found if c in usual or c.words >= min(most / 3, 5)]
+    found = [c for c in found if c in usual or c.words >= min(most / _RIVAL_RATIO, _RIVAL_WORDS)]
     if exact := [c for c in found if folded(c.name) == "text"]:
         if others := [c.name for c in found if c is not exact[0]]:
             reading.note(f"Also text, but not read unless corpus.text lists it: {listing(others)}")
@@ -86,7 +95,7 @@ def obvious_text(every: list[ColumnSample], names: list[str], name: str, reading
             return exact[0].name
     if not found:
         most = max((c.words for c in columns), default=0)
-        found = usual or [c for c in columns if c.words > most * 0.75]
+        found = usual or [c for c in columns if c.words > most * _NEAR_TIE]
         found = [c for c in found if not c.repeats] or found
     if len(found) == 1:
         return found[0].name

@@ -15,8 +15,13 @@ from torchtext_som.errors import UserError
 
 CellGrid = Sequence[Sequence[str]]
 
-SAMPLE_ROWS = 300
+SAMPLE_ROWS = 300  # enough below the header for labels to recur
 _TOP = 30  # how far down the header may be
+_MAX_TITLES = 5  # rows above it that are as wide as it; more are documents
+_MAX_JUDGED = 100  # columns: they tell a header as well as thousands would
+_LONG_CELL = 300  # characters: even a survey's question is shorter, so this is a document
+_NAME_WORDS = 4  # more make a sentence
+_NEARLY_ALL = 0.9  # of a column's cells, since real columns have a few odd ones
 _PREAMBLE = ("# ", "sep=", "```")
 _NO_NUMBER = {"NA", "N/A", "n/a", "None", "null", "nan", "NaN", "?", "-"}
 _NUMERIC = re.compile(r"[-+(]?[0-9][-+0-9.,:/ TZ%)]*")  # numbers, dates and times
@@ -30,7 +35,7 @@ def find_header(rows: CellGrid, expected: Sequence[str] = ()) -> int | None:
     scores = {}
     for index, row in enumerate(rows[:_TOP]):
         if _only_titles_above(rows, index, given):
-            names = {n: below for n, below in _fresh(rows, index) if len(n) < 300}
+            names = {n: below for n, below in _fresh(rows, index) if len(n) < _LONG_CELL}
             asked = sum(folded(name) in given for name in names)
             usual = sum(_is_familiar(name, below) for name, below in names.items())
             if asked or (usual and all(map(_could_name, row))):
@@ -97,10 +102,10 @@ def _only_titles_above(rows: CellGrid, index: int, given: set[str]) -> bool:
     if max(above, default=0) < _filled(row):
         return True
     # Rows as wide as this one could be documents, unless they are few and set apart from it.
-    names = {folded(cell) for cell in row if len(cell) < 300}
+    names = {folded(cell) for cell in row if len(cell) < _LONG_CELL}
     sure = bool(names & given) or len(names & ALL_USUAL) > 1
     sure = sure or (_filled(row) > 1 and bool(names & ALL_USUAL) and _stands_apart(rows, index))
-    return sum(map(bool, above)) <= 5 and (sure or above[-1:] == [0])
+    return sum(map(bool, above)) <= _MAX_TITLES and (sure or above[-1:] == [0])
 
 
 def _below(rows: CellGrid, index: int, column: int) -> list[str]:
@@ -113,7 +118,7 @@ def _below(rows: CellGrid, index: int, column: int) -> list[str]:
 
 def _fresh(rows: CellGrid, index: int) -> list[tuple[str, list[str]]]:
     """The cells of a row that do not recur below, as labels do, each with those below it."""
-    columns = ((c, _below(rows, index, i)) for i, c in enumerate(rows[index][:100]) if c)
+    columns = ((c, _below(rows, index, i)) for i, c in enumerate(rows[index][:_MAX_JUDGED]) if c)
     return [(cell, below) for cell, below in columns if cell not in below]
 
 
@@ -126,24 +131,29 @@ def _is_familiar(cell: str, below: list[str]) -> bool:
 
 def _could_name(cell: str) -> bool:
     sentence = cell.endswith((".", "!")) and " " in cell
-    return len(cell.split()) <= 4 and not sentence and not _NUMERIC.fullmatch(cell)
+    return len(cell.split()) <= _NAME_WORDS and not sentence and not _NUMERIC.fullmatch(cell)
 
 
 def _are_classes(cells: list[str]) -> bool:
     """Whether nearly all `cells` recur, so that a new value would be a surprise."""
-    return bool(cells) and sum(n == 1 for n in Counter(cells).values()) <= len(cells) / 10
+    recurring = sum(n for n in Counter(cells).values() if n > 1)
+    return recurring >= _NEARLY_ALL * len(cells) > 0
+
+
+def _are_prose(cells: list[str]) -> bool:
+    return sum(" " in cell for cell in cells) > _NEARLY_ALL * len(cells)
 
 
 def _stands_apart(rows: CellGrid, index: int) -> bool:
     """Whether a row of unfamiliar names differs in kind from the rows below it."""
-    row = rows[index][:100]
+    row = rows[index][:_MAX_JUDGED]
     columns = dict(_fresh(rows, index))
     if len(columns) < _filled(row) or any(map(_NUMERIC.fullmatch, row)):
         return False
     for cell, below in columns.items():
         if below and all(map(_NUMERIC.fullmatch, below)) and cell not in _NO_NUMBER:
-            return max(map(len, row)) < 300
+            return max(map(len, row)) < _LONG_CELL
     if not all(_ONE_NAME.fullmatch(cell) for cell in columns):
         return False
-    prose = any(sum(" " in c for c in below) > 0.9 * len(below) for below in columns.values())
+    prose = any(map(_are_prose, columns.values()))
     return any(map(_are_classes, columns.values())) or (prose and len(columns) > 2)

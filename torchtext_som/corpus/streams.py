@@ -14,7 +14,8 @@ from torchtext_som.corpus.reading import Reading
 from torchtext_som.errors import UserError
 from torchtext_som.support.decoding import utf8_blocks
 
-BLOCK_BYTES = 4_000_000
+BLOCK_BYTES = 4_000_000  # little memory, yet the cost of each block is negligible
+SAMPLE_BYTES = 200_000  # what a format is judged by: some hundred rows
 STDIN = Path("-")
 
 
@@ -63,12 +64,12 @@ def decoded(blocks: Iterable[bytes], name: str, reading: Reading) -> Iterator[by
     return utf8_blocks(blocks, name, reading.encoding, found)
 
 
-def peek(blocks: Iterator[bytes], size: int = 200_000) -> tuple[bytes, Iterator[bytes]]:
-    """The first `size` bytes, and the stream with nothing taken from it."""
+def peek(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """The first `SAMPLE_BYTES`, and the stream with nothing taken from it."""
     head = b""
-    while len(head) < size and (block := next(blocks, None)) is not None:
+    while len(head) < SAMPLE_BYTES and (block := next(blocks, None)) is not None:
         head += block
-    return head[:size], chain([head], blocks)
+    return head[:SAMPLE_BYTES], chain([head], blocks)
 
 
 def whole_lines(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:

@@ -14,11 +14,12 @@ from torchtext_som.corpus import limits
 from torchtext_som.corpus.formats.regular import parse_regular
 from torchtext_som.corpus.header import SAMPLE_ROWS, CellGrid, layout
 from torchtext_som.corpus.reading import Chunk, Reading
+from torchtext_som.corpus.streams import SAMPLE_BYTES
 from torchtext_som.errors import UserError
 
-_HEAD_BYTES = 200_000
 DELIMITERS = "\t;,|"  # in a tie, the one that is least likely to be punctuation
 _DELIMITER_SAMPLE = 32_000  # characters: a few hundred rows
+_TELLING_LINES = 19  # so many of one width in a row are a table, not prose
 _LONE_CELL = 1e-3  # the score of a line without the delimiter: enough to break a tie
 
 
@@ -134,7 +135,7 @@ class _Table:
 
     def check_open_quote(self, data: bytes) -> None:
         """A quote still open at the limit is stray if rows follow it; else the cell is too long."""
-        lines = data[:_HEAD_BYTES].splitlines()[-20:-1]
+        lines = data[:SAMPLE_BYTES].splitlines()[-_TELLING_LINES - 1 : -1]
         counts = {line.count(self.delimiter.encode()) for line in lines}
         if len(counts) != 1 or 0 in counts or (self.names and counts != {len(self.names) - 1}):
             place = f"line {self.line + 1}" if self.names else "one of the first rows"

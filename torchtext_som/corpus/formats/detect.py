@@ -22,6 +22,8 @@ from torchtext_som.corpus.sources import DELIMITED, HTML, JSON, Source, suffix_o
 _PARQUET = b"PAR1\x15"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:|\s*\[\s*"(\\.|[^"\\])*"\s*[],]')
+# The share of rows as wide as the header that makes a table: familiar names are evidence too.
+_FIT_FAMILIAR, _FIT_UNFAMILIAR = 0.5, 0.9
 _SPLIT = re.compile(r"(?<![a-z])(train(?:ing)?|test)(?![a-z])")
 
 
@@ -121,7 +123,7 @@ def _is_table(sample: bytes, delimiter: str, path: Path, reading: Reading) -> bo
     if len(rows[index]) == 1:
         return familiar and index == 0 and suffix_of(path) == ""
     fits = [len(row) == len(rows[index]) for row in rows[index + 1 :] if row]
-    return sum(fits) >= len(fits) * (0.5 if familiar else 0.9)
+    return sum(fits) >= len(fits) * (_FIT_FAMILIAR if familiar else _FIT_UNFAMILIAR)
 
 
 def _read_lines(blocks: Iterable[bytes]) -> Iterator[Chunk]:

@@ -12,6 +12,7 @@ from torchtext_som.support.arrays import string_array
 from torchtext_som.support.threads import cores
 
 _QUOTE, _LF, _CR = b'"\n\r'
+_BLANK_START = 64  # bytes: nearly all rows show content sooner, and the rest get a closer look
 
 
 class Regular(NamedTuple):
@@ -76,7 +77,7 @@ def _has_empty_row(codes: np.ndarray, ends: np.ndarray, delimiter: str) -> bool:
     filler = np.zeros(256, bool)
     filler[list(f'{delimiter}" \t\r\n\x1a'.encode())] = True
     at = np.concatenate([[0], ends[:-1] + 1])
-    for _ in range(64):  # most rows show some content within their first bytes
+    for _ in range(_BLANK_START):
         blank = filler[codes[at]]
         at, ends = at[blank], ends[blank]
         if not len(at) or (at == ends).any():

@@ -14,6 +14,7 @@ from torchtext_som.corpus.names import folded
 from torchtext_som.corpus.reading import Chunk, Reading, excerpt, listing
 from torchtext_som.errors import UserError
 
+_SHEET_START = 4096  # bytes: the dimension is declared before any cell
 _DIMENSION = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,7})"')
 _FILLED = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,7})"[^/>]*><[^/]')
 
@@ -65,7 +66,7 @@ def _check_size(file: IO[bytes], name: str) -> None:
             # One stray cell far away is enough, since the reader fills the whole rectangle. The
             # declared rectangle only hints at that: it takes in cells that are merely formatted.
             with archive.open(part) as sheet:
-                rows, columns = _span(_DIMENSION.findall(sheet.read(4096)))
+                rows, columns = _span(_DIMENSION.findall(sheet.read(_SHEET_START)))
             if rows * columns > limits.CELLS:
                 limits.check_table(*_span(_FILLED.findall(archive.read(part))), name)
 
