@@ -68,7 +68,7 @@ def tokenize(texts: Iterable[str]) -> Tokens:
     batches = thread_map(_rough_pieces, text_batches(texts))
     distinct, places, offsets = map(list, zip(*batches, strict=True))
     firsts = offsets_of(lengths_of(distinct))
-    pieces = pa.chunked_array(distinct).dictionary_encode().combine_chunks()
+    pieces = pa.concat_arrays(distinct).dictionary_encode()
     del distinct
     if len(places) > _MANY_BATCHES:  # or Arrow would hold on to hundreds of megabytes
         pa.default_memory_pool().release_unused()
