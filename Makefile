@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+LOWEST := .venv-lowest
 
-.PHONY: demo test test-browser test-embeddings test-wheel gpu bench
+.PHONY: demo test test-lowest test-browser test-embeddings test-wheel gpu bench
 
 demo: .venv/.installed
 	$(BIN)/python train.py
@@ -13,6 +14,11 @@ test: .venv/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	OMP_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --maxprocesses 8
+
+# The tests with every direct dependency but torch at its floor. Needs Python 3.11, for old wheels.
+test-lowest: $(LOWEST)/.installed
+	$(LOWEST)/bin/python -m tests.floors check
+	OMP_NUM_THREADS=1 $(LOWEST)/bin/pytest --quiet --numprocesses auto --maxprocesses 8
 
 # Needs Chromium on the PATH.
 test-browser: .venv/.installed-browser
@@ -41,4 +47,11 @@ bench: .venv/.installed-bench
 
 .venv/.installed-%: .venv/.installed
 	$(INSTALL) --editable ".[$*]"
+	touch $@
+
+$(LOWEST)/.installed: pyproject.toml constraints.txt tests/floors.py
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python -m tests.floors pins > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/python -m pip install --quiet --constraint $(LOWEST)/pins.txt \
+		--editable ".[arabic,sweeps,dev]"
 	touch $@
