@@ -15,7 +15,7 @@ is_arabic = re.compile("[ء-يٮ-ۓ]+").fullmatch
 
 def fold(words: list[str]) -> list[str]:
     """Cleaned words with one alef, yeh for alef maqsura and heh for teh marbuta, as in light10."""
-    return list(map(fold_text, words))
+    return fold_text("\n".join(words)).split("\n") if words else []
 
 
 def fold_text(text: str) -> str:
