@@ -12,6 +12,9 @@ from torchtext_som.arabic.lexicon import Form
 from torchtext_som.arabic.normalize import one_hamza
 
 _UNSEEN = 0.01  # the share of text whose lemma the lexicon's corpora lack
+_ROUNDS = 10  # of expectation maximisation; the shares need only rank a word's few roots
+_UNCOUNTED = 1e-4  # keeps a root or a pattern that the corpora lack possible
+_SMOOTHING = 0.01  # or a pattern that few roots have would seem common on one lemma's evidence
 NO_ROOT = 0  # the place of the empty root, which names and particles have
 
 
@@ -23,7 +26,7 @@ class Lexemes(NamedTuple):
     share: np.ndarray  # of text, by an estimate that needs no sighting of the lemma
 
 
-class Stems(NamedTuple):
+class InflectedStems(NamedTuple):
     key: np.ndarray
     lexeme: np.ndarray
     form: np.ndarray
@@ -31,16 +34,16 @@ class Stems(NamedTuple):
 
 def derived_words(
     forms: list[Form], by_root: Iterable[tuple[str, np.ndarray]], lemmas: Lemmas
-) -> tuple[list[str], Lexemes, Stems]:
+) -> tuple[list[str], Lexemes, InflectedStems]:
     roots, root, form = _pairs(by_root)
     fits = np.array([len(one_hamza(f.stem)) <= LONGEST for f in forms]).take(form)
     root, form = root[fits], form[fits]
     shapes, shape = numbered(f.lemma for f in forms)
-    pairs, lexeme = _distinct(root * len(shapes) + shape.take(form))
-    stems = Stems(fill([f.stem for f in forms], roots, form, root), lexeme, form)
+    pairs, lexeme = np.unique(root * len(shapes) + shape.take(form), return_inverse=True)
+    stems = InflectedStems(fill([f.stem for f in forms], roots, form, root), lexeme, form)
 
     root, shape = np.divmod(pairs, len(shapes))
-    lemma = lemmas.number(_spelled(shapes, roots, shape, root))
+    lemma = lemmas.number(_in_shapes(shapes, roots, shape, root))
     share = _UNSEEN * _shares(lemmas.frequencies().take(lemma), lemma, root, shape)
     return roots, Lexemes(lemma, root, share), stems
 
@@ -51,8 +54,7 @@ def _pairs(by_root: Iterable[tuple[str, np.ndarray]]) -> tuple[list[str], np.nda
     for name, forms in by_root:
         found[name].append(forms)
     roots = sorted(found)
-    forms_of = [np.sort(np.concatenate(found[name])) for name in roots]
-    forms_of = [forms[np.diff(forms, prepend=-1) > 0] for forms in forms_of]
+    forms_of = [np.unique(np.concatenate(found[name])) for name in roots]
     root = np.repeat(np.arange(1, len(roots) + 1), [len(forms) for forms in forms_of])
     return ["", *roots], root, np.concatenate(forms_of)
 
@@ -63,14 +65,9 @@ def numbered(items: Iterable[str]) -> tuple[list[str], np.ndarray]:
     return list(places), numbers
 
 
-def _distinct(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`np.unique` with the inverse, for small integers, without a sort."""
-    occurs = np.zeros(values.max() + 1, bool)
-    occurs[values] = True
-    return np.flatnonzero(occurs), np.cumsum(occurs, dtype=np.int32).take(values) - 1
-
-
-def _spelled(shapes: list[str], roots: list[str], shape: np.ndarray, root: np.ndarray) -> list[str]:
+def _in_shapes(
+    shapes: list[str], roots: list[str], shape: np.ndarray, root: np.ndarray
+) -> list[str]:
     def template(text: str, size: int) -> str:
         places = radicals(text, size)
         return "".join(c if at < 0 else f"{{{at}}}" for c, at in zip(text, places, strict=True))
@@ -90,11 +87,10 @@ def _shares(
     """
     mass = np.sqrt(frequency)  # so that one common lemma does not speak for its whole root
     share = np.ones(len(lemma))
-    for _ in range(10):
+    for _ in range(_ROUNDS):
         counts = mass * share / np.bincount(lemma, share).take(lemma)
-        by_root = np.bincount(root, counts) + 1e-4
-        # Smoothed, or a pattern that few roots have would seem common on one lemma's evidence.
-        chances = np.bincount(shape, by_root.take(root)) + 0.01 * by_root.sum()
-        by_shape = (np.bincount(shape, counts) + 1e-4) / chances
+        by_root = np.bincount(root, counts) + _UNCOUNTED
+        chances = np.bincount(shape, by_root.take(root)) + _SMOOTHING * by_root.sum()
+        by_shape = (np.bincount(shape, counts) + _UNCOUNTED) / chances
         share = by_root.take(root) * by_shape.take(shape)
     return share / share.sum()

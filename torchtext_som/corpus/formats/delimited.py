@@ -1,11 +1,12 @@
 """CSV and its kin.
 
-CleverCSV picks the delimiter. Arrow parses the blocks that are regular; the `csv` module, in
-strict mode, parses the rest. Left to themselves, both let a stray quote swallow the rows after it.
+Arrow parses the blocks that are regular; the `csv` module, in strict mode and several times slower,
+parses the rest. Left to themselves, both let a stray quote swallow the rows after it.
 """
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -13,20 +14,29 @@ from torchtext_som.corpus import limits
 from torchtext_som.corpus.formats.regular import parse_regular
 from torchtext_som.corpus.header import SAMPLE_ROWS, CellGrid, layout
 from torchtext_som.corpus.reading import Chunk, Reading
+from torchtext_som.corpus.streams import SAMPLE_BYTES
 from torchtext_som.errors import UserError
 
-_HEAD_BYTES = 200_000
 DELIMITERS = "\t;,|"  # in a tie, the one that is least likely to be punctuation
+_DELIMITER_SAMPLE = 32_000  # characters: a few hundred rows
+_TELLING_LINES = 19  # so many of one width in a row are a table, not prose
+_LONE_CELL = 1e-3  # the score of a line without the delimiter: enough to break a tie
 
 
 def find_delimiter(sample: bytes) -> str:
-    from clevercsv.detect_pattern import pattern_score
-    from clevercsv.dialect import SimpleDialect
-
     # What is between quotes says nothing of the delimiter, and in long documents it misleads.
-    text = re.sub(r'"[^"]*"', "", sample.decode(errors="ignore"))[:32_000]
-    text = text.rpartition("\n")[0] if len(text) == 32_000 and "\n" in text else text
-    return max(DELIMITERS, key=lambda d: pattern_score(text or " ", SimpleDialect(d, "", "")))
+    text = re.sub(r'"[^"]*"', "", sample.decode(errors="ignore"))
+    if len(text) >= _DELIMITER_SAMPLE:
+        text = text[:_DELIMITER_SAMPLE].rsplit("\n", 1)[0]
+    lines = re.split(r"[\r\n]+", text.rstrip("\r\n"))
+    return max(DELIMITERS, key=lambda delimiter: _evenness(lines, delimiter))
+
+
+def _evenness(lines: list[str], delimiter: str) -> float:
+    """High if lines have many cells and few different widths, like CleverCSV's pattern score."""
+    widths = Counter(len(line.split(delimiter)) if line else 0 for line in lines)
+    scores = (n * (max(width - 1, _LONE_CELL) / max(width, 1)) for width, n in widths.items())
+    return sum(scores) / len(widths)
 
 
 def first_rows(sample: bytes, delimiter: str) -> CellGrid:
@@ -45,7 +55,7 @@ def read_delimited(
         rest += block or b""
         if len(rest) > limits.DOCUMENT:
             table.check_open_quote(rest)
-        elif still_open:
+        elif still_open:  # so parsing again would only get as far as before
             continue
         chunks, used = table.parse(rest, last=block is None)
         yield from chunks
@@ -125,22 +135,15 @@ class _Table:
 
     def check_open_quote(self, data: bytes) -> None:
         """A quote still open at the limit is stray if rows follow it; else the cell is too long."""
-        lines = data[:_HEAD_BYTES].splitlines()[-20:-1]
+        lines = data[:SAMPLE_BYTES].splitlines()[-_TELLING_LINES - 1 : -1]
         counts = {line.count(self.delimiter.encode()) for line in lines}
         if len(counts) != 1 or 0 in counts or (self.names and counts != {len(self.names) - 1}):
             place = f"line {self.line + 1}" if self.names else "one of the first rows"
             limits.check_document(len(data), f"{place} of {self.name}")
 
     def _read_header(self, data: bytes, last: bool) -> int | None:
-        for size in (_HEAD_BYTES, len(data)):  # the first is enough unless documents are long
-            whole = size >= len(data)
-            raw = data[:size].splitlines(keepends=True)[: None if whole else -1]
-            lines = list(map(bytes.decode, raw))
-            if (
-                len(records := _records(lines, self.delimiter, last and whole, SAMPLE_ROWS))
-                == SAMPLE_ROWS
-            ):
-                break
+        raw = data.splitlines(keepends=True)
+        records = _records(list(map(bytes.decode, raw)), self.delimiter, last, SAMPLE_ROWS)
         rows = [cells for _, _, cells, _ in records]
         enough = last or len(rows) == SAMPLE_ROWS or len(data) > limits.DOCUMENT
         if not enough:

@@ -12,12 +12,13 @@ import numpy as np
 
 from torchtext_som.corpus import limits
 from torchtext_som.corpus.base import BATCH_DOCUMENTS
-from torchtext_som.corpus.cells import spelled
+from torchtext_som.corpus.cells import as_text
 from torchtext_som.corpus.formats.sheets import read_rows
 from torchtext_som.corpus.names import is_usual
 from torchtext_som.corpus.reading import Chunk, Reading, excerpt, listing
 from torchtext_som.errors import UserError
 
+_LF = ord("\n")
 _GAP = re.compile(r"[\s\ufeff\x1a]*")
 _MAX_KEYS = 200  # more keys than this are data, such as counts by word, and not columns
 _MAX_DEPTH = 4  # of the nested objects that become columns such as user.name
@@ -45,7 +46,8 @@ def read_json_lines(blocks: Iterable[bytes], name: str) -> Iterator[Chunk]:
             records = [value for n, text in lines for value in _values(text.decode(), name, n)]
             yield from _chunks(records, name)
             keys = [*{key: 0 for r in records if isinstance(r, dict) for key in r}]
-        line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == 10)) or block.count(b"\r")
+        # bytes.count would add an eighth to the time of reading.
+        line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == _LF)) or block.count(b"\r")
 
 
 def _first_keys(block: bytes) -> list[str]:
@@ -78,7 +80,7 @@ def read_json(text: str, name: str, reading: Reading) -> Iterator[Chunk]:
     values = list(_values(text, name, 1))
     table = _table(values[0], name, reading) if len(values) == 1 else values
     if table and all(isinstance(row, list) for row in table):
-        return read_rows([list(map(spelled, row)) for row in table], name, reading)
+        return read_rows([list(map(as_text, row)) for row in table], name, reading)
     return _chunks(table, name)
 
 

@@ -12,6 +12,7 @@ from torchtext_som.support.arrays import string_array
 from torchtext_som.support.threads import cores
 
 _QUOTE, _LF, _CR = b'"\n\r'
+_BLANK_START = 64  # bytes: nearly all rows show content sooner, and the rest get a closer look
 
 
 class Regular(NamedTuple):
@@ -26,7 +27,7 @@ def parse_regular(
     """The whole rows that `data` starts with, or None if one of them needs a closer look."""
     codes = np.frombuffer(data, np.uint8)
     feeds = np.flatnonzero(codes == _LF)
-    quotes = np.flatnonzero(codes == _QUOTE) if _QUOTE in data else feeds[:0]
+    quotes = np.flatnonzero(codes == _QUOTE)
     closing = np.flatnonzero(np.searchsorted(quotes, feeds) % 2 == 0)  # the lines that end a row
     if not len(closing) or data.startswith(b"\xef\xbb\xbf"):  # Arrow would drop the mark
         return None
@@ -76,7 +77,7 @@ def _has_empty_row(codes: np.ndarray, ends: np.ndarray, delimiter: str) -> bool:
     filler = np.zeros(256, bool)
     filler[list(f'{delimiter}" \t\r\n\x1a'.encode())] = True
     at = np.concatenate([[0], ends[:-1] + 1])
-    for _ in range(64):  # most rows show some content within their first bytes
+    for _ in range(_BLANK_START):
         blank = filler[codes[at]]
         at, ends = at[blank], ends[blank]
         if not len(at) or (at == ends).any():
