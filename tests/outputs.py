@@ -4,8 +4,6 @@ import csv
 import json
 from pathlib import Path
 
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-
 TRAIN = str(Path(__file__).resolve().parent.parent / "train.py")
 
 
@@ -22,6 +20,16 @@ def column(path, name):
     return [row[name] for row in rows(path)]
 
 
+def contents(folder, but=()):
+    files = (path for path in Path(folder).rglob("*") if path.is_file() and path.name not in but)
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+
+
 def curves(folder="run"):
+    """By tag, each point's step and value."""
+    from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
     events = EventAccumulator(str(folder)).Reload()
-    return {tag: [point.value for point in events.Scalars(tag)] for tag in events.Tags()["scalars"]}
+    return {
+        tag: [(p.step, p.value) for p in events.Scalars(tag)] for tag in events.Tags()["scalars"]
+    }

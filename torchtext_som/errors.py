@@ -21,3 +21,16 @@ def missing_extra(what: str, extra: str) -> UserError:
     return UserError(
         f'{what} needs the {extra} extra: run pip install ".[{extra}]" in the torchtext-som folder'
     )
+
+
+def explain(error: BaseException) -> str | None:
+    """One line for a failure that the user can mend; None for a fault of ours."""
+    if isinstance(error, UserError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.strerror or error}" + f": {error.filename}" * bool(error.filename)
+    # On a CPU, torch has no class of its own for this.
+    signs = ("OutOfMemoryError", "DefaultCPUAllocator", "std::bad_alloc", "can't start new thread")
+    if isinstance(error, MemoryError) or any(sign in repr(error) for sign in signs):
+        return "out of memory; lower vocabulary.max_features, model.rows or model.cols"
+    return None

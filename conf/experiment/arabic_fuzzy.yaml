@@ -11,6 +11,7 @@ vocabulary:
   min_df: 1
   max_features: null
 evaluation:
+  group_copies: false # the paper splits by document
   test_share: 0.1
 hydra:
   sweeper:

@@ -10,6 +10,7 @@ vocabulary:
   min_df: 1
   max_features: null
 evaluation:
+  group_copies: false # the paper splits by document
   folds: 5
   repeats: 3
 hydra:

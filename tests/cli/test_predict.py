@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -29,7 +30,7 @@ def test_the_text_column_defaults_to_the_one_trained_on(train, command):
 
 def test_an_existing_file_is_kept(command):
     Path("docs.csv").write_text("mine")
-    assert "--overwrite" in command("predict", "run", "new.csv", "-o", "docs.csv", status=1).err
+    assert "--overwrite" in command("predict", "run", "docs.jsonl", "-o", "docs.csv", status=1).err
     arguments = "predict", "run", "docs.csv", "-o", "./docs.csv", "--overwrite"
     assert "is the input" in command(*arguments, status=1).err
     assert Path("docs.csv").read_text() == "mine"
@@ -43,3 +44,12 @@ def test_documents_without_a_known_term_are_counted(train, command):
 
 def test_a_missing_run(command):
     assert "no saved model in nowhere" in command("predict", "nowhere", "docs.jsonl", status=1).err
+
+
+def test_a_terminal_gets_no_escape_sequence(train):
+    train("model=nb")
+    Path("new.jsonl").write_text('{"id": "\\u001b[2Ja", "label": "\\u009bb", "text": "crude oil"}')
+    screen, terminal = os.openpty()
+    run = [sys.executable, "-m", "torchtext_som", "predict", "run", "new.jsonl"]
+    subprocess.run(run, stdout=terminal, check=True)
+    assert os.read(screen, 999).splitlines()[1] == rb"\x1b[2Ja,\x9bb,fuel"

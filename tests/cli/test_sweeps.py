@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -6,11 +7,10 @@ from statistics import mean, stdev
 
 import pytest
 from hydra import compose, initialize_config_module
-from hydra.core.hydra_config import HydraConfig
 
 from tests.outputs import TRAIN, column, metrics, rows
 from tests.samples import write_corpus
-from torchtext_som.cli import job, keys, placement
+from torchtext_som.cli import job, keys
 
 
 def finished(folder="sweep"):
@@ -61,9 +61,34 @@ def test_the_best_runs_folder_is_named(train):
     assert "rows=4" in best and best in printed.out and metrics(best)["rows"] == 4
 
 
-def test_errors_in_different_units_are_not_ranked(train):
-    train("-m", "corpus.label=null", "metric=euclidean,sqeuclidean")
+@pytest.mark.parametrize(
+    "swept",
+    ["metric=euclidean,sqeuclidean", "vocabulary.max_features=5,1000", "reduction.components=2,9"],
+)
+def test_errors_in_different_spaces_are_not_ranked(train, swept):
+    printed = train("-m", "score=quantization_error", swept)
     assert column("sweep/summary.csv", "best") == ["False", "False"]
+    assert "No row is best" in printed.out
+
+
+def test_without_labels_the_map_that_keeps_neighbours_is_best(train):
+    train("-m", "corpus.label=null", "vocabulary.max_features=2,100000", "reduction.components=1,9")
+    assert column("sweep/summary.csv", "best") == ["False", "False", "False", "True"]
+
+
+def test_scores_on_other_documents_are_ranked_apart(train):
+    write_corpus(Path("other.jsonl"), 30, seed=1)
+    train("-m", "corpus.path=choice(docs.jsonl, other.jsonl)", "model.rows=1,4")
+    assert column("sweep/summary.csv", "corpus.path") == ["docs.jsonl"] * 2 + ["other.jsonl"] * 2
+    assert column("sweep/summary.csv", "best") == ["False", "True"] * 2
+
+
+def test_a_map_that_leaves_documents_out_is_not_ranked(train):
+    with Path("docs.jsonl").open("a") as file:
+        file.writelines(f'{{"text": "rare{i}", "label": "farm"}}\n' for i in range(30))
+    printed = train("-m", "vocabulary.min_df=2,1", "model.topics=3")
+    assert column("sweep/summary.csv", "best") == ["False", "True"]
+    assert "min_df=2 is not ranked: it places only 75%" in printed.out
 
 
 def test_maps_and_classifiers_each_have_a_best(train):
@@ -103,18 +128,73 @@ def test_the_slurm_preset_composes():
     assert config.hydra.launcher.gres == "gpu:1"
 
 
-def test_workers_of_a_sweep_are_numbered_in_turn(monkeypatch):
-    keys.register()
-    with initialize_config_module("torchtext_som.conf", version_base="1.3"):
-        overrides = ["hydra/launcher=joblib", "hydra.sweep.dir=sweep"]
-        config = compose("config", overrides, return_hydra_config=True)
-    monkeypatch.setattr(HydraConfig, "get", lambda: config.hydra)
-    alive, gpus = [], []
-    for _ in range(4):
-        placement.worker_slot.cache_clear()  # as in a new process
-        gpus.append(placement.worker_number())
-        alive.append(placement.worker_slot(placement.records_folder()))
-    assert gpus == [0, 1, 2, 3]
+def test_live_workers_of_a_sweep_have_different_numbers(tmp_path):
+    alive = [job.worker_slot.__wrapped__(tmp_path) for _ in range(3)]
+    alive.pop(1)[1].release()
+    assert [slot for slot, _ in alive] + [job.worker_slot(tmp_path)[0]] == [0, 2, 1]
+
+
+FRAGILE = """
+import os, signal, time, torch
+from torchtext_som.terms import Words
+
+class Fragile(Words):
+    def count(self, tokens):
+        if self.min_length == 3:
+            raise RuntimeError("a fault")
+        if self.min_length == 4:
+            os.kill(os.getpid(), signal.SIGKILL)
+        if self.min_length == 5:
+            torch.empty(2**55)
+        if self.min_length == 6:
+            os.kill(os.getppid(), signal.SIGKILL)
+            time.sleep(60)
+        return super().count(tokens)
+"""
+LAUNCHERS = {
+    "basic": "",
+    "joblib": "hydra/launcher=joblib hydra.launcher.n_jobs=2",
+    "submitit": "hydra/launcher=submitit_local",
+    "optuna": "hydra/sweeper=optuna hydra/sweeper/sampler=grid hydra.sweeper.direction=maximize",
+}
+
+
+def fragile_sweep(launcher, lengths):
+    Path("fragile.py").write_text(FRAGILE)
+    arguments = (
+        "-m corpus=files corpus.path=docs.jsonl device=cpu model=nb hydra.sweep.dir=sweep "
+        f"representation._target_=fragile.Fragile representation.min_length={lengths}"
+    )
+    run = [sys.executable, TRAIN, *arguments.split(), *LAUNCHERS[launcher].split()]
+    done = subprocess.run(run, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 1, done.stderr
+    return done.stderr
+
+
+@pytest.mark.parametrize("launcher", LAUNCHERS)
+def test_a_sweep_outlasts_jobs_that_raise_are_killed_or_run_out_of_memory(launcher):
+    errors = fragile_sweep(launcher, "3,4,5,2")
+    assert column("sweep/summary.csv", "representation.min_length") == ["2"]
+    assert "3 of 4 jobs failed" in errors and errors.count("Traceback") <= 1
+    for length, cause in {3: "a fault", 4: "SIGKILL", 5: "out of memory"}.items():
+        assert re.search(f"min_length={length}: .*{cause}", errors)
+    assert "SIGKILL" in Path("sweep/summary.md").read_text()
+    if launcher == "optuna":
+        assert "min_length: 2" in Path("sweep/optimization_results.yaml").read_text()
+
+
+@pytest.mark.parametrize("launcher", ["joblib", "submitit"])
+def test_a_sweep_outlasts_the_death_of_a_launchers_process(launcher):
+    errors = fragile_sweep(launcher, "6,1,7,2")
+    assert "min_length=6: its launcher's process was killed" in errors
+    assert "Traceback" not in errors and "2" in column(
+        "sweep/summary.csv", "representation.min_length"
+    )
+
+
+def test_a_sweep_whose_jobs_all_fail_still_has_a_summary(train):
+    train("-m", "vocabulary.min_df=998,999", status=1)
+    assert rows("sweep/summary.csv") == [] and "lower min" in Path("sweep/summary.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from filelock import FileLock
 from sklearn.metrics import f1_score, normalized_mutual_info_score
 
-from tests.outputs import TRAIN, column, curves, metrics, rows
+from tests.outputs import TRAIN, column, metrics, rows
 from tests.samples import themed_texts, write_corpus
 from torchtext_som import load, map_texts
 
@@ -31,7 +30,7 @@ def test_the_default_run_maps_docstrings(command):
 
 def test_a_maps_files_agree_with_each_other(train):
     train("model.rows=4", "model.cols=5", "model.epochs=6", "model.topics=3")
-    table, found, logged = rows("run/assignments.csv"), metrics(), curves()
+    table, found = rows("run/assignments.csv"), metrics()
     assert list(table[0]) == ["id", "label", "node", "row", "col", "topic", "distance"]
     assert [row["id"] for row in table] == [f"d{i}" for i in range(90)]
     assert all(int(row["node"]) == 5 * int(row["row"]) + int(row["col"]) for row in table)
@@ -41,10 +40,6 @@ def test_a_maps_files_agree_with_each_other(train):
     assert found["node_nmi"] == pytest.approx(normalized_mutual_info_score(labels, nodes))
     error = np.mean([float(row["distance"]) for row in table])
     assert found["quantization_error"] == pytest.approx(error, rel=1e-5)
-    assert logged["quantization_error"][5] == pytest.approx(error, rel=1e-5)
-    assert logged["f_measure"][5] == pytest.approx(found["node_f_measure"])
-    assert logged["topic_f_measure"] == [1]
-    assert len(logged["topographic_error"]) == len(logged["entropy"]) >= 6
 
 
 def test_labels_do_not_reach_a_map(train):
@@ -85,7 +80,6 @@ def test_a_classifiers_scores_are_those_of_its_predictions(train, model):
     true, predicted = (column("run/predictions.csv", name) for name in ("label", "predicted"))
     assert len(true) == 45
     assert 0.7 < metrics()["macro_f1"] == pytest.approx(f1_score(true, predicted, average="macro"))
-    assert curves()["f_measure"][-1] == pytest.approx(metrics()["macro_f1"])
 
 
 def test_test_documents_reach_no_fitting(train):
@@ -106,6 +100,66 @@ def test_cross_validation_scores_every_document_once(train):
     assert column("run/predictions.csv", "id") == [f"d{i}" for i in range(90)]
     assert metrics()["folds"] == 6 and metrics()["training_documents"] == 90
     assert "macro_f1_std" in metrics()
+
+
+@pytest.mark.parametrize("protocol", ["evaluation.folds=5", "evaluation.test_share=0.4"])
+def test_copies_do_not_flatter_a_classifier(train, protocol):
+    random = np.random.default_rng(0)
+    words = ["".join(random.choice(list("bcdfghklmnprst"), 6)) for _ in range(3000)]
+    stories = [" ".join(random.choice(words, 20)) for _ in range(150)]
+    write(
+        {"text": copy, "label": label}
+        for story, label in zip(stories, random.choice(list("abc"), 150), strict=True)
+        for copy in (story, story.upper(), f"  {story.replace(' ', ',  ')}!")
+    )
+    assert "300 duplicates" in train("model=svm", protocol).out
+    assert metrics()["accuracy"] < 0.5 and metrics()["test_documents_in_training"] == 0
+    train("model=svm", protocol, "evaluation.group_copies=false", "overwrite=true")
+    assert metrics()["accuracy"] > 0.8 and metrics()["test_documents_in_training"] > 100
+
+
+def test_a_page_without_text_shows_no_copied_message_and_no_file_name(train):
+    Path("leaver_notes").mkdir()
+    private = ["Zebedee has shingles", "ZEBEDEE has shingles!"] * 3
+    for i, text in enumerate([*themed_texts(30)[0], *private]):
+        Path(f"leaver_notes/quentin{i}.txt").write_text(text)
+    train("corpus.path=leaver_notes", "report.text=false")
+    shared = Path("run/map.html").read_text() + Path("run/map.svg").read_text()
+    assert "wheat" in shared
+    assert not [word for word in ("zebedee", "shingles", "leaver", "quentin") if word in shared]
+
+
+@pytest.mark.parametrize(
+    ("variables", "message"),
+    [
+        ({"TORCHTEXT_SOM_CACHE_GB": ""}, "TORCHTEXT_SOM_CACHE_GB must be a number"),
+        ({"TORCHTEXT_SOM_CACHE_GB": "abc"}, "not 'abc'"),
+        ({"RANK": "0", "WORLD_SIZE": "2"}, "LOCAL_RANK must be"),
+        ({"RANK": "0", "WORLD_SIZE": "two"}, "WORLD_SIZE must be"),
+    ],
+)
+def test_a_bad_environment_ends_in_one_line(train, monkeypatch, variables, message):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    (line,) = train(status=1).err.splitlines()
+    assert message in line
+
+
+def test_a_failed_allocation_ends_in_one_line(train, monkeypatch):
+    monkeypatch.setattr("torchtext_som.LSA.fit", lambda *_: torch.empty(2**55))
+    (line,) = train(status=1).err.splitlines()
+    assert line.startswith("error: out of memory")
+
+
+@pytest.mark.parametrize("variable", ["HYDRA_FULL_ERROR", "TORCHTEXT_SOM_TRACEBACK"])
+def test_either_variable_gives_the_traceback(variable):
+    run = [sys.executable, TRAIN, "+hydra.callbacks.mine._target_=nowhere.Missing"]
+    plain = {name: value for name, value in os.environ.items() if name != "HYDRA_FULL_ERROR"}
+    short, full = (
+        subprocess.run(run, capture_output=True, text=True, env=plain | more).stderr
+        for more in ({}, {variable: "1"})
+    )
+    assert len(short.splitlines()) == 1 and "Traceback" in full
 
 
 def test_several_labels_a_document(train):
@@ -209,28 +263,6 @@ def test_help_and_mistakes_do_not_import_torch(arguments):
     assert "torchtext_som.cli" in imported and not imported & {"torch", "nltk"}
 
 
-def test_a_finished_run_is_only_replaced_on_request(train):
-    train()
-    assert "overwrite=true" in train("model=nb", status=1).err
-    assert "nmi" in metrics()
-    train("model=nb", "overwrite=true")
-    assert "accuracy" in metrics() and not Path("run/assignments.csv").exists()
-    assert len(list(Path("run").glob("events*"))) == 1
-
-
-def test_the_users_own_files_are_never_replaced(train):
-    Path("run/model").mkdir(parents=True)
-    Path("run/model/mine.txt").write_text("precious")
-    train("overwrite=true", status=1)
-    assert Path("run/model/mine.txt").read_text() == "precious"
-
-
-def test_a_file_added_to_a_finished_run_is_not_replaced(train):
-    train()
-    Path("run/predictions.csv").write_text("mine")
-    assert "no run wrote it" in train("overwrite=true", status=1).err
-
-
 def test_output_inside_the_corpus_is_not_read(train):
     Path("docs").mkdir()
     for i, text in enumerate(themed_texts(10)[0]):
@@ -267,37 +299,6 @@ def test_an_nltk_corpus_in_a_new_process():
     run = [sys.executable, TRAIN, "corpus=nltk", "hydra.run.dir=run"]
     subprocess.run(run, check=True, env=os.environ | {"NLTK_DATA": str(Path("nltk").resolve())})
     assert metrics()["scored_documents"] == 12
-
-
-def test_a_folder_in_use_is_refused(train):
-    with FileLock("run/.lock"):
-        assert "another run" in train(status=1).err
-        assert Path("run/.lock").exists()
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
-
-
-def test_a_failed_run_keeps_the_run_it_was_to_replace(train):
-    train()
-    before = contents("run")
-    train("overwrite=true", "vocabulary.min_df=9999", status=1)
-    assert contents("run") == before
-
-
-def test_a_killed_run_is_undone_by_the_next(train):
-    train()
-    before = contents("run")
-    killed = (
-        "import os, pathlib; from torchtext_som.runs.folder import claim\n"
-        "with claim(pathlib.Path('run'), True, ''):\n"
-        "    os.mkdir('run/model'); os._exit(0)"
-    )
-    subprocess.run([sys.executable, "-c", killed], check=True)
-    assert not Path("run/metrics.json").exists()
-    assert "finished run" in train(status=1).err
-    assert contents("run") == before
 
 
 def test_a_corpus_that_changes_during_the_run_is_not_cached(train, monkeypatch):

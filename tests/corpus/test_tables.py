@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from torchtext_som.report.tables import printable, write_csv
+from torchtext_som.report.tables import write_csv
+from torchtext_som.report.text import printable
 
 
 def rows_of(path):

@@ -85,3 +85,13 @@ def test_the_corpus_split_is_used_only_when_it_has_both_parts():
 def test_impossible_splits_are_named(labels, options, message):
     with pytest.raises(UserError, match=message):
         make_splits(labels, **options)
+
+
+@given(st.lists(st.integers(0, 20), min_size=30, max_size=90), st.sampled_from([None, 3]))
+def test_copies_stay_on_one_side_of_every_split(stories, folds):
+    stories = np.array([*range(21), *stories])  # so each story's first copy has its number
+    labels = [("ab"[story % 2],) for story in stories]
+    made = make_splits(labels, None, stories, folds=folds, repeats=2).folds
+    for train, test in made:
+        assert sorted([*train, *test]) == list(range(len(stories))) and len(test)
+        assert not set(stories[train]) & set(stories[test])

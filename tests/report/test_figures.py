@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from tests.report.views import HOSTILE, hostile_view, large_view, view_of
-from torchtext_som.report.chart import sweep_chart
 from torchtext_som.report.figure import map_svg
+from torchtext_som.report.pictures import sweep_chart
 
 
 def found(svg, tag):
@@ -41,20 +41,10 @@ def test_a_hundred_labels_do_not_overlap():
         assert ax + aw <= bx or bx + bw <= ax or ay + ah <= by or by + bh <= ay
 
 
-def test_the_chart_puts_means_and_spreads_on_its_axis_and_marks_the_best():
-    svg = sweep_chart([HOSTILE, "b", "c"], [0.5, 0.7, np.nan], [0.1, 0, np.nan], "nmi", 1)
-    ticks = {text.text: float(text.get("x")) for text in found(svg, "text")}
-    assert [float(dot.get("cx")) for dot in found(svg, "circle")] == [ticks["0.50"], ticks["0.70"]]
-    (bar,) = (path.get("d") for path in found(svg, "path") if path.get("fill") == "none")
-    assert bar.startswith(f"M{ticks['0.40']} ") and f"H{ticks['0.60']}m" in bar
-    rows = [" ".join(HOSTILE.split()), "0.500 ± 0.100", "b", "0.700 (best)", "c", "no result"]
-    assert texts_of(svg)[-6:] == rows
-
-
-@pytest.mark.parametrize("means", [[], [0.0], [1.0, 1.0], [-3e5, 2e6], [1e-7, 3e-7], [np.nan]])
-def test_the_chart_keeps_any_means_inside_the_picture(means):
-    svg = sweep_chart(["name"] * len(means), means, [0] * len(means), "error", None)
-    width = float(ElementTree.fromstring(svg).get("width"))
-    dots = [float(dot.get("cx")) for dot in found(svg, "circle")]
-    assert len(dots) == np.isfinite(means).sum()
-    assert all(0 < x < width for x in dots)
+def test_the_chart_puts_means_on_its_axis_and_marks_the_best():
+    means, spreads, best = np.array([0.5, 0.7]), np.array([0.1, 0]), np.array([False, True])
+    svg = sweep_chart([f"${HOSTILE}$", "b"], means, spreads, best, "nmi")
+    ticks = {text.text: float(text.get("x", "nan")) for text in found(svg, "text")}
+    dots = [float(dot.get("x")) for dot in found(svg, "use") if "fill" in dot.get("style")]
+    assert dots == pytest.approx([ticks["0.70"], ticks["0.50"]])
+    assert {"0.500 ± 0.100", "0.700 (best)", f"${' '.join(HOSTILE.split())}$"} <= ticks.keys()

@@ -3,6 +3,8 @@ import time
 
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from torchtext_som.support.cache import cached
 
@@ -45,11 +47,25 @@ def test_the_least_recently_used_entry_goes_first(monkeypatch, entries):
     assert build.calls == 3 and len(list(entries.glob("*.safetensors"))) == 2
 
 
-def test_a_truncated_entry_is_built_again(entries):
-    cached("x", 1, build := Builder())
+@given(st.data())
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+def test_a_damaged_entry_is_built_again(entries, data):
+    cached("x", 1, Builder())
     (path,) = entries.glob("*.safetensors")
-    path.write_bytes(path.read_bytes()[:-9])
-    assert len(cached("x", 1, build)["values"]) == 1000 and build.calls == 2
+    whole = path.read_bytes()
+    start = data.draw(st.integers(0, len(whole) - 1))
+    junk = data.draw(st.binary(min_size=1, max_size=4) | st.just(bytes(2000)))
+    rest = whole[start + len(junk) :] * data.draw(st.booleans())
+    path.write_bytes((whole[:start] + junk + rest)[: len(whole)])
+    entry = cached("x", 1, Builder())
+    assert entry.pop("values").tolist() == list(range(1000)) and entry == {"words": ["كتاب", "x"]}
+
+
+def test_one_entry_cannot_pass_for_another(entries):
+    cached("x", 1, lambda: {"value": 1})
+    cached("y", 1, lambda: {"value": 2})
+    next(entries.glob("x*.safetensors")).replace(next(entries.glob("y*.safetensors")))
+    assert cached("y", 1, lambda: {"value": 2}) == {"value": 2}
 
 
 def test_a_cache_that_cannot_be_written_is_no_error(entries):

@@ -4,8 +4,9 @@ import sys
 import numpy as np
 import pytest
 
-from torchtext_som import Vectorizer
+from torchtext_som import LinearSVM, Pipeline, Vectorizer, load, save
 from torchtext_som.errors import UserError
+from torchtext_som.runs.dataset import identity
 from torchtext_som.terms import Embeddings, Vectors
 
 TEXTS = ["The cat sat on the mat.", "", "A kitten lay on the rug.", "Interest rates rose."]
@@ -17,8 +18,9 @@ def test_the_missing_extra_is_named(monkeypatch):
         Embeddings()(TEXTS)
 
 
+@pytest.mark.embeddings
 def test_saving_does_not_pin_the_device():
-    assert Embeddings(device="cuda:1").portable_params()["device"] == "auto"
+    assert Embeddings(device="cpu").portable_params()["device"] == "auto"
 
 
 def test_dense_rows_pass_through_the_vectorizer():
@@ -67,8 +69,31 @@ def test_a_folder_is_known_by_its_weights(tmp_path, monkeypatch):
         patch.chdir(tmp_path)
         saved = json.dumps(Embeddings("same").portable_params())
     models = Embeddings(), Embeddings(**json.loads(saved)), Embeddings(tmp_path / "tuned")
-    hub, same, tuned = (list(terms.resources().values()) for terms in models)
+    hub, same, tuned = (next(iter(terms.resources().values())) for terms in models)
     assert hub == same != tuned
+
+
+@pytest.mark.embeddings
+def test_a_change_of_pooling_is_noticed(tmp_path):
+    from sentence_transformers import SentenceTransformer
+
+    SentenceTransformer(Embeddings().model).save(str(tmp_path / "model"))
+    terms = Embeddings(tmp_path / "model")
+    save(Pipeline(Vectorizer(terms), None, LinearSVM()).fit(TEXTS, list("abab")), tmp_path / "run")
+    before = identity(terms), terms(TEXTS).matrix
+    pooling = tmp_path / "model" / "1_Pooling" / "config.json"
+    pooling.write_text(pooling.read_text().replace('"mean"', '"cls"'))
+    assert identity(terms) != before[0] and not np.allclose(terms(TEXTS).matrix, before[1])
+    with pytest.raises(UserError, match="the settings of"):
+        load(tmp_path / "run")
+
+
+@pytest.mark.embeddings
+def test_the_hubs_commit_is_saved_and_can_be_named():
+    commit = Embeddings().portable_params()["revision"]
+    assert len(commit) == 40 and Embeddings(revision=commit).resources() == Embeddings().resources()
+    with pytest.raises(UserError, match="cannot load"):
+        Embeddings(revision="no-such-branch")(TEXTS)
 
 
 @pytest.mark.embeddings

@@ -18,7 +18,7 @@ from torchtext_som.arabic.patterns import dependence
 from torchtext_som.arabic.stem_index import StemIndex, cut_words, map_batches
 from torchtext_som.arabic.stemmers import RootStemmer, root_stemmer, shortened
 from torchtext_som.arabic.table import best_of_runs, run_starts
-from torchtext_som.support.cache import Entry, cached, code_digest
+from torchtext_som.support.cache import Entry, cached
 from torchtext_som.support.threads import spans, thread_map
 
 _TOKENS_AT_A_TIME = 1 << 16  # one thread's task: wide steps, but a small lattice
@@ -135,5 +135,4 @@ def _joined(parts: Sequence[Readings]) -> Readings:
 
 @cache
 def analyser() -> Analyser:
-    key = [lexicon.version(), code_digest("arabic/*.py", "support/*.py")]
-    return Analyser(cached("arabic-forms", key, build_index), root_stemmer())
+    return Analyser(cached("arabic-forms", lexicon.version(), build_index), root_stemmer())

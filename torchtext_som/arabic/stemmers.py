@@ -137,8 +137,7 @@ def _stemmer(source: str | tuple[tuple[str, float], ...]) -> RootStemmer:
     def build() -> cache.Entry:
         return _cast(lexicon.root_frequencies() if isinstance(source, str) else dict(source))
 
-    key = [source, cache.code_digest("arabic/*.py", "support/*.py")]
-    return RootStemmer(cache.cached("arabic-roots", key, build))
+    return RootStemmer(cache.cached("arabic-roots", source, build))
 
 
 def _cast(frequencies: dict[str, float]) -> cache.Entry:

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from torchtext_som import __version__
 from torchtext_som.cli.console import exit_on_user_error
+from torchtext_som.support.signals import Stopped, stoppable
 
 _USAGE = """\
 usage: torchtext-som train [-m] [KEY=VALUE ...]      train a map or a classifier
@@ -40,11 +41,11 @@ def main(argv: Sequence[str]) -> int:
         print(_USAGE, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
     try:
-        with exit_on_user_error():
+        with stoppable(), exit_on_user_error():
             return import_module(f"{__name__}.{command}").run(arguments)
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         print("interrupted", file=sys.stderr)
-        return 128 + signal.SIGINT
+        return 128 + (stop.args[0] if isinstance(stop, Stopped) else signal.SIGINT)
     except SystemExit as stop:
         if not isinstance(stop.code, str):
             return stop.code or 0

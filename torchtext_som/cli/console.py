@@ -4,23 +4,18 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
-from torchtext_som.errors import UserError
-from torchtext_som.report.tables import printable
+from torchtext_som.errors import explain
+from torchtext_som.report.text import printable
 from torchtext_som.support.monitor import Monitor
 
+_FULL_ERROR = os.environ.get("HYDRA_FULL_ERROR") == "1"  # read before `train` sets it for Hydra
 
-def explain(error: BaseException) -> str | None:
-    """One line for a failure that the user can mend; None for a fault of ours."""
-    if isinstance(error, UserError):
-        return printable(str(error))
-    if isinstance(error, OSError):
-        place = f": {error.filename}" if error.filename else ""
-        return printable(f"{error.strerror or error}{place}")
-    if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
-        return "out of memory; lower vocabulary.max_features, model.rows or model.cols"
-    return None
+
+def _wants_traceback() -> bool:
+    """Hydra's messages advise its own variable, so that one works too."""
+    return bool(os.environ.get("TORCHTEXT_SOM_TRACEBACK")) or _FULL_ERROR
 
 
 @contextmanager
@@ -31,15 +26,17 @@ def exit_on_user_error() -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise SystemExit(1) from None
     except Exception as error:
-        if (cause := explain(error)) is None or os.environ.get("TORCHTEXT_SOM_TRACEBACK"):
+        if (cause := explain(error)) is None or _wants_traceback():
             raise
-        raise SystemExit(f"error: {cause}") from None
+        raise SystemExit(f"error: {printable(cause)}") from None
 
 
-def say(line: str = "") -> None:
+def say(line: str = "", file: TextIO | None = None) -> None:
     """Print a line that may hold users' text, whatever the terminal's encoding."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(printable(line).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    encoding = (file or sys.stdout).encoding or "utf-8"
+    print(
+        printable(line).encode(encoding, "backslashreplace").decode(encoding), file=file, flush=True
+    )
 
 
 def say_table(rows: Sequence[Sequence[Any]]) -> None:

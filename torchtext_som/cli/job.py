@@ -1,67 +1,77 @@
 """The task that Hydra runs: one configuration, alone or as a job of a sweep."""
 
 import math
-import traceback
+from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
 from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from torchtext_som.cli import summary, sweep
-from torchtext_som.cli.console import Console, exit_on_user_error, explain, say
-from torchtext_som.cli.placement import worker_number
-from torchtext_som.runs import folder as run_folder
+from torchtext_som.cli import summary
+from torchtext_som.cli.console import Console, exit_on_user_error, say
+from torchtext_som.cli.sweep import direction_of
+from torchtext_som.runs.folder import discard_if_empty
 from torchtext_som.runs.settings import Settings
+from torchtext_som.runs.sweep import Job, Sweep
 from torchtext_som.runs.training import train
+
+# What a failed job returns. NaN would end Optuna's study, so that gets the worst value there is.
+_FAILED = {"minimize": math.inf, "maximize": -math.inf}
 
 
 def task(config: DictConfig) -> float:
-    """Returns the run's score, for Hydra's sweepers to optimise; NaN for a failed job."""
-    hydra = HydraConfig.get()
-    folder = Path(hydra.runtime.output_dir)
+    """Returns the run's score, for Hydra's sweepers to optimise."""
+    hydra: Any = HydraConfig.get()
+    plain: Any = OmegaConf.to_container(config, resolve=True)
     if hydra.mode == RunMode.MULTIRUN:
-        return _job_of_sweep(config, folder)
+        return _job_of_sweep(plain, hydra)
     with exit_on_user_error():  # here, or Hydra adds a message of its own
-        return _single_run(config, folder)
+        return _single_run(plain, hydra)
 
 
-def _single_run(config: DictConfig, folder: Path) -> float:
+def _single_run(config: dict[str, Any], hydra: DictConfig) -> float:
+    folder = Path(hydra.runtime.output_dir)
     try:
-        metrics = train(_settings(config), folder, Console())
+        metrics = train(Settings(config, hydra.runtime.choices), folder, Console())
     finally:
-        run_folder.discard_if_empty(folder)
+        discard_if_empty(folder)
     if metrics is None:
         return math.nan
     summary.show(metrics, folder)
-    if (HydraConfig.get().sweeper or {}).get("params"):
+    if hydra.sweeper.get("params"):
         say("That was one cell of the experiment; add -m to run them all.")
     return metrics[metrics["score"]]
 
 
-def _job_of_sweep(config: DictConfig, folder: Path) -> float:
-    job = sweep.Job.current()
-    try:
-        settings = _settings(config)
-        if HydraConfig.get().sweep.subdir == ".":
-            folder = job.folder_in(folder, settings)
-        job.folder = str(folder)
-        metrics = None if settings.config["overwrite"] else run_folder.finished(folder)
-        job.reused = metrics is not None and metrics.get("settings") == settings.digest
-        if metrics is None or not job.reused:
-            metrics = train(settings, folder, worker=worker_number()) or {}
-        job.score = metrics["score"], metrics[metrics["score"]]
-    except Exception as error:
-        if (cause := explain(error)) is None:
-            traceback.print_exc()
-        job.error = cause or repr(error)
-        if job.folder:
-            run_folder.discard_if_empty(folder)
-    job.report()
-    return job.score[1] if job.score else math.nan
+def _job_of_sweep(config: dict[str, Any], hydra: DictConfig) -> float:
+    sweep = Sweep(Path(hydra.runtime.cwd, hydra.sweep.dir))  # even if `hydra.job.chdir` moved us
+    parsed = OverridesParser.create().parse_overrides(list(hydra.overrides.task))
+    overrides = {override.key_or_group: str(override.value()) for override in parsed}
+    folder = None if hydra.sweep.subdir == "." else hydra.runtime.output_dir
+    choices = dict(hydra.runtime.choices)
+    worker = worker_slot(sweep.records)[0] if "joblib" in choices["hydra/launcher"] else 0
+    job = sweep.run(Job(int(hydra.job.num), overrides, folder), config, choices, worker)
+    outcome = "{} {:.3f}".format(*job.score) if job.score else "failed"
+    say(f"#{job.number} {job.describe(sweep.swept)}: {outcome}{' (finished earlier)' * job.reused}")
+    return job.score[1] if job.score else _FAILED.get(str(direction_of(hydra.sweeper)), math.nan)
 
 
-def _settings(config: DictConfig) -> Settings:
-    plain: Any = OmegaConf.to_container(config, resolve=True)
-    return Settings(plain, HydraConfig.get().runtime.choices)
+@cache
+def worker_slot(records: Path) -> tuple[int, Any]:
+    """The lowest number that no other live worker of this sweep has, and the lock that holds it.
+
+    A job's number would not do: a worker takes any job, so two could meet on one GPU.
+    """
+    for slot in count():
+        lock = FileLock(records / f"worker-{slot}.lock", timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            continue
+        return slot, lock
+    raise AssertionError("unreachable")

@@ -9,7 +9,7 @@ _FOLDERS = {"hydra.run.dir", "hydra.sweep.dir"}
 _TEXT = {
     *_LISTS,
     *(f"corpus.{key}" for key in ("path", "label", "id", "split", "sheet")),
-    *(f"representation.{key}" for key in ("roots", "table", "model", "prompt")),
+    *(f"representation.{key}" for key in ("roots", "table", "model", "prompt", "revision")),
 }
 _FLAGS_WITH_VALUE = {
     "-c",
@@ -22,6 +22,8 @@ _FLAGS_WITH_VALUE = {
     "--config-name",
 }
 _QUOTED = re.compile(r"""(['"]).*\1""", re.DOTALL)
+_CHOICE = re.compile(r"choice\((.*)\)", re.DOTALL)
+_OTHER_FUNCTION = re.compile(r"(range|sort|shuffle|tag|str|int)\(.*\)", re.DOTALL)
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^\[]*\])")
 
 
@@ -47,22 +49,29 @@ def _override(argument: str, sweep: bool) -> str:
     if not equals or _QUOTED.fullmatch(value):
         return argument
     if key in _FOLDERS:  # these may hold ${now:...}
-        return f"{written}={_quoted(value)}"
+        return f"{written}={quoted(value)}"
     if key not in _TEXT:
         return argument
-    values = _COMMA_OUTSIDE_BRACKETS.split(value) if sweep else [value]
-    return f"{written}={','.join(_text(item, key in _LISTS) for item in values)}"
+    if sweep and _OTHER_FUNCTION.fullmatch(value):
+        return argument
+    choice = _CHOICE.fullmatch(value)
+    if choice:
+        items = [item.strip() for item in _COMMA_OUTSIDE_BRACKETS.split(choice[1])]
+    else:
+        items = _COMMA_OUTSIDE_BRACKETS.split(value) if sweep else [value]
+    values = ",".join(_text(item, key in _LISTS) for item in items)
+    return f"{written}=choice({values})" if choice else f"{written}={values}"
 
 
 def _text(value: str, may_be_list: bool) -> str:
-    if value == "null":
+    if value == "null" or _QUOTED.fullmatch(value):
         return value
     if may_be_list and value.startswith("[") and value.endswith("]"):
         items = [item.strip().strip("'\"") for item in value[1:-1].split(",") if item.strip()]
         return f"[{','.join(_text(item, False) for item in items)}]"
     # OmegaConf would expand ${...}, and halves the backslashes before it.
-    return _quoted(re.sub(r"(\\*)\$\{", r"\1\1\\${", value))
+    return quoted(re.sub(r"(\\*)\$\{", r"\1\1\\${", value))
 
 
-def _quoted(value: str) -> str:
+def quoted(value: str) -> str:
     return QuotedString(value, Quote.single).with_quotes()

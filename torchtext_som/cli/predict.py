@@ -1,16 +1,25 @@
 """`torchtext-som predict`: apply a saved run to a stream of documents."""
 
 import argparse
+import os
+import re
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from torchtext_som.cli.console import say
 from torchtext_som.corpus import Files
 from torchtext_som.corpus.sources import TABLES
 from torchtext_som.errors import UserError
-from torchtext_som.report.tables import printable, write_csv
+from torchtext_som.report.tables import write_csv
+from torchtext_som.report.text import printable
+from torchtext_som.support.decoding import expanded
+from torchtext_som.support.outputs import claim_file, refuse_inputs
 from torchtext_som.support.plugins import named_class
+
+_READING = ("text", "label", "id", "header", "encoding", "sheet")  # options of `Files`
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -51,52 +60,74 @@ def _header(value: str) -> bool | int | str:
     return int(value) if value.isdecimal() else {"true": True, "false": False}.get(value, value)
 
 
-def _check_output(output: Path, source: Path, overwrite: bool) -> None:
-    if output.suffix.lower() in TABLES - {".csv"} or output.is_dir():
-        raise UserError(f"the output is CSV; give -o a .csv file, not {output}")
-    if output.exists() and source.exists() and output.samefile(source):
-        raise UserError(f"{output} is the input, whose text would be lost; choose another -o")
-    if output.exists() and not (overwrite and output.is_file()):
-        raise UserError(f"{output} exists; choose another file for -o, or add --overwrite")
-
-
 def run(arguments: list[str]) -> int:
     given = _parser().parse_intermixed_args(arguments)
-    output = given.output if given.output == "-" else Path(given.output).expanduser()
-    if isinstance(output, Path):
-        _check_output(output, Path(given.input).expanduser(), given.overwrite)
     if given.input == "-" and sys.stdin.isatty():
         raise UserError("name an INPUT file, or pipe documents in")
+    options = {name: None if (v := getattr(given, name)) == "null" else v for name in _READING}
+    corpus = Files(given.input, split=None, **options)
+    try:
+        with _output(given, corpus) as output:
+            rows = write_csv(output, _results(given, corpus))
+    except UserError as error:  # the reader words its advice for the train command
+        message = str(error)
+        for name in _READING:
+            message = message.replace(f"corpus.{name}", f"--{name}")
+        raise UserError(message.replace("corpus.path", "INPUT")) from error
+    for note in [*corpus.notes, *[f"Wrote {rows:,} rows to {given.output}"] * bool(output)]:
+        say(note, sys.stderr)
+    return 0
 
+
+@contextmanager
+def _output(given: argparse.Namespace, corpus: Files) -> Iterator[Path | None]:
+    """The path to write to, or None for standard output."""
+    model = expanded(given.run)
+    inputs = [*corpus.inputs(), *model.glob("model/*"), *model.glob("*.safetensors")]
+    if given.output == "-":
+        refuse_inputs([1], inputs)
+        yield None
+        return
+    target = expanded(given.output)
+    if target.suffix.lower() in TABLES - {".csv"} or target.is_dir():
+        raise UserError(f"the output is CSV; give -o a .csv file, not {target}")
+    with claim_file(target, inputs, given.overwrite) as draft:
+        if not all(map(os.path.isfile, corpus.inputs()[-1:])) and not _holds_results(target):
+            raise UserError(
+                f"{target} holds no earlier predictions, and could be what is piped in; "
+                "choose another file for -o"
+            )
+        yield draft
+
+
+def _holds_results(path: Path) -> bool:
+    """Also if it is empty or missing, when there is nothing to lose."""
+    if not path.exists():
+        return True
+    with path.open("rb") as file:
+        return bool(re.match(rb"$|(\xef\xbb\xbf)?id,label,(node|predicted)\b", file.read(32)))
+
+
+def _results(given: argparse.Namespace, corpus: Files) -> Iterator[dict[str, Any]]:
     from torchtext_som.pipeline.storage import load
 
     pipeline = load(given.run, device=given.device, allow=map(named_class, given.allow))
-    names = ("text", "label", "id", "header", "encoding", "sheet")
-    options = {name: None if (value := getattr(given, name)) == "null" else value for name in names}
-    corpus = Files(given.input, split=None, prefer=pipeline.columns, **options)
-
-    unknown: list[int] = []
-
-    def tables() -> Iterator[dict[str, Any]]:
-        for batch in corpus.batches():
-            counts = pipeline.vectorizer.represent(batch.texts)
-            unknown.append(len(batch) - int(pipeline.knows(counts).sum()))
-            yield {"id": batch.ids, "label": batch.labels, **pipeline.table(counts)}
-
-    try:
-        rows = write_csv(output, tables())
-    except UserError as error:  # the reader words its advice for the train command
-        message = str(error)
-        for name in names:
-            message = message.replace(f"corpus.{name}", f"--{name}")
-        raise UserError(message.replace("corpus.path", "INPUT")) from None
-    if sum(unknown):
+    corpus.prefer = pipeline.columns
+    on_terminal, unknown, documents = given.output == "-" and sys.stdout.isatty(), 0, 0
+    for batch in corpus.batches():
+        represented = pipeline.vectorizer.represent(batch.texts)
+        unknown += len(batch) - int(pipeline.knows(represented).sum())
+        documents += len(batch)
+        table = {"id": batch.ids, "label": batch.labels, **pipeline.table(represented)}
+        yield {name: list(map(_shown, table[name])) for name in table} if on_terminal else table
+    if unknown:
         corpus.notes.append(
-            f"{sum(unknown):,} of {rows:,} documents have no known term, "
+            f"{unknown:,} of {documents:,} documents have no known term, "
             f"and {pipeline.unknown_result}"
         )
-    if isinstance(output, Path):
-        corpus.notes.append(f"Wrote {rows:,} rows to {output}")
-    for note in corpus.notes:
-        print(printable(note), file=sys.stderr)
-    return 0
+
+
+def _shown(cell: Any) -> Any:
+    if isinstance(cell, tuple | list):
+        return tuple(map(_shown, cell))
+    return printable(cell) if isinstance(cell, str) else cell

@@ -28,6 +28,9 @@ def _show_map(metrics: dict[str, Any]) -> None:
     )
     if metrics["unplaced_documents"]:
         say(f"{metrics['unplaced_documents']:,} documents have no usable term, and are on node -1.")
+    if "neighbours_kept" in metrics:
+        kept = metrics["neighbours_kept"]
+        say(f"Neighbours kept: {kept:.0%} of each document's most similar ones lie near it.")
     if "nmi" in metrics:
         say(
             "On {scored_documents:,} labelled: F {f_measure:.3f}, NMI {nmi:.3f} for topics; "

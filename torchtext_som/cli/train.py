@@ -6,14 +6,12 @@ import re
 import sys
 import textwrap
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 import hydra
 from hydra import errors as hydra_errors
 from omegaconf.errors import OmegaConfBaseException
 
 from torchtext_som.cli import job, keys, sweep
-from torchtext_som.cli.console import say
 from torchtext_som.cli.overrides import for_hydra, is_sweep
 from torchtext_som.errors import UserError, missing_extra
 from torchtext_som.matrix import sharding
@@ -57,26 +55,17 @@ def run(arguments: list[str]) -> int:
         if not sharding.leads():  # it writes nothing, so Hydra need not make it a folder
             arguments.append("hydra.run.dir=.")
     keys.register()
-    sweep.SweepStart.folder = None
-    try:
-        with _as_program(arguments):
-            hydra.main(f"pkg://{keys.CONFIG}", "config", version_base="1.3")(job.task)()
-    except (hydra_errors.HydraException, OmegaConfBaseException) as error:
-        raise _reworded(error) from None
-    except KeyboardInterrupt:
-        if sweep.SweepStart.folder:
-            say(f"To go on, add hydra.sweep.dir={sweep.SweepStart.folder} to the same command.")
-        raise
-    return sweep.conclude(folder) if (folder := sweep.SweepStart.folder) else 0
+    return sweep.supervise(lambda *more: _launch([*arguments, *more]))
 
 
-@contextmanager
-def _as_program(arguments: list[str]) -> Iterator[None]:
+def _launch(arguments: list[str]) -> None:
     """Hydra reads `sys.argv`, and prints errors itself unless HYDRA_FULL_ERROR is set."""
     before = sys.argv
     sys.argv, os.environ["HYDRA_FULL_ERROR"] = ["torchtext-som train", *arguments], "1"
     try:
-        yield
+        hydra.main(f"pkg://{keys.CONFIG}", "config", version_base="1.3")(job.task)()
+    except (hydra_errors.HydraException, OmegaConfBaseException) as error:
+        raise _reworded(error) from error
     finally:
         sys.argv = before
 
@@ -94,6 +83,10 @@ def _reworded(error: Exception) -> UserError:
         group, _, name = (error.missing_cfg_file or "").rpartition("/")
         if group == "hydra/launcher" and name.startswith(("joblib", "submitit")):
             return missing_extra(f"the {name} launcher", "sweeps")
+        if group == "hydra/sweeper" and name == "optuna":
+            return UserError(
+                "the optuna sweeper is a plug-in: run pip install hydra-optuna-sweeper"
+            )
         choices = ", ".join(option for option in error.options if not option.startswith("_"))
         return UserError(f"unknown {group} {name!r}; choose from {choices}")
     if found := re.match(r"Could not override '([^']+)'", text):

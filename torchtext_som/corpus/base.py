@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from torchtext_som.support.cache import digest
+from torchtext_som.support.decoding import expanded
 from torchtext_som.support.options import Configurable
+from torchtext_som.support.outputs import Place
 
 BATCH_DOCUMENTS = 16_384
 BATCH_CHARACTERS = 8_000_000
@@ -71,17 +74,19 @@ class Corpus(Configurable):
         return Documents.joined(self.batches())
 
     def fingerprint(self) -> object:
-        """A JSON value that changes with the content, the options and the code that reads them.
+        """A JSON value that changes with the content and the options.
 
         None for a pipe, which can be read only once.
         """
-        from torchtext_som.support.cache import code_digest, digest
-
         self.check_options("corpus.")
         if (content := self._content()) is None:
             return None
-        code = code_digest("corpus/**/*.py", "support/*.py")
-        return [type(self).__name__, digest([self.get_params(), content, code])]
+        return [type(self).__name__, digest([self.get_params(), content])]
+
+    def inputs(self) -> list[Place]:
+        """The user's folder and files that it reads, which no output may be."""
+        path = getattr(self, "path", None)
+        return [expanded(path)] if path else []
 
     def _batches(self) -> Iterator[Documents]:
         raise NotImplementedError

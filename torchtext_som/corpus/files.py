@@ -14,6 +14,7 @@ from torchtext_som.corpus.streams import STDIN, name_of
 from torchtext_som.errors import UserError
 from torchtext_som.support.decoding import is_encoding
 from torchtext_som.support.options import has_options, option
+from torchtext_som.support.outputs import Place
 from torchtext_som.support.rules import AUTO, FLAG, NONE, PATH, Rule, whole
 
 Column = str | int | None
@@ -48,6 +49,10 @@ class Files(Corpus):
         if self.path in (None, ""):
             raise UserError(f"set {prefix}path to the file or folder that holds your documents")
         super().check_options(prefix)
+
+    def inputs(self) -> list[Place]:
+        sources = find_sources(self.path or "", Reading())
+        return [*super().inputs(), *(0 if s.path == STDIN else s.path for s in sources)]
 
     def _content(self) -> object:
         from torchtext_som.support.cache import files_digest

@@ -11,6 +11,7 @@ from torchtext_som.corpus.reading import Reading
 from torchtext_som.corpus.streams import STDIN
 from torchtext_som.errors import UserError
 from torchtext_som.support.decoding import expanded
+from torchtext_som.support.outputs import MARK
 
 HTML = {".html", ".htm", ".xhtml"}
 PAGES = {".md", ".markdown", ".rst", ".xml", *HTML}  # always one document a file
@@ -18,7 +19,6 @@ PLAIN = {".txt", ".text", ".eml", ""}
 JSON = {".json", ".jsonl", ".ndjson"}
 DELIMITED = {".csv", ".tsv", ".tab"}
 TABLES = {".parquet", ".xlsx", ".xlsm", ".xls", ".ods", *JSON, *DELIMITED}
-OUTPUT_MARK = ".torchtext-som"  # a file in every folder that a run or a sweep writes
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|_SUCCESS", re.IGNORECASE)
 
 
@@ -61,7 +61,7 @@ def _matching(pattern: Path, reading: Reading) -> list[Source]:
         parts = path.relative_to(root).parts
         if any(map(_CLUTTER.fullmatch, parts)):
             reading.tally("Hidden and system files skipped", str(path))
-        elif len(parts) > 1 and path.with_name(OUTPUT_MARK).exists():
+        elif len(parts) > 1 and path.with_name(MARK).exists():
             reading.tally("Our own output skipped", str(path))
         else:
             sources.append(Source(path, parts, suffix_of(path) in PAGES))
@@ -78,7 +78,7 @@ def _walk(folder: Path, reading: Reading, seen: set[Path]) -> Iterator[Path]:
     for path in sorted(folder.iterdir(), key=lambda path: _natural(path.name)):
         if _CLUTTER.fullmatch(path.name):
             reading.tally("Hidden and system files skipped", str(path))
-        elif (path / OUTPUT_MARK).exists():
+        elif (path / MARK).exists():
             reading.tally("Folders of our own output skipped", str(path))
         elif path.is_dir():
             yield from _walk(path, reading, seen)

@@ -9,7 +9,7 @@ import numpy as np
 from torchtext_som.errors import UserError
 from torchtext_som.evaluation.labels import Labels
 from torchtext_som.support.options import Configurable, has_options, option
-from torchtext_som.support.rules import NONE, PART, SHARE, whole
+from torchtext_som.support.rules import FLAG, NONE, PART, SHARE, whole
 
 Fold = tuple[np.ndarray, np.ndarray]  # the indices to train on and to test on, both ascending
 
@@ -32,16 +32,19 @@ class Evaluation(Configurable):
     repeats: int = option(1, whole(1))
     test_share: float = option(0.2, PART)
     fraction: float = option(1.0, SHARE)
+    group_copies: bool = option(True, FLAG)  # keep copies on one side of each split that is drawn
 
 
 def make_splits(
     labels: Sequence[tuple[Any, ...]],
     splits: Sequence[str] | None = None,
+    originals: np.ndarray | None = None,
     *,
     seed: int = 0,
     **options: Any,
 ) -> Splits:
-    """`splits` is the corpus's own, and `options` are those of `Evaluation`."""
+    """`splits` is the corpus's own, `originals` gives each document's first copy, and `options`
+    are those of `Evaluation`."""
     plan = Evaluation(**options)
     plan.check_options("evaluation.")
     folds, repeats, test_share, fraction = plan.folds, plan.repeats, plan.test_share, plan.fraction
@@ -68,6 +71,10 @@ def make_splits(
     elif has_split:
         notes.append("cross-validating over all documents, not on the corpus's own split")
 
+    copies = originals if plan.group_copies and originals is not None else np.arange(len(read))
+    if not own and (count := usable.sum() - len(np.unique(copies[usable]))):
+        notes.append(f"kept {_documents(count)} on the same side as another with the same words")
+
     made: list[Fold] = []
     for repeat in range(repeats):
         random = np.random.default_rng([seed, repeat])
@@ -76,12 +83,13 @@ def make_splits(
         if own:
             made.append((pool[0], pool[1]))
         elif folds:
-            made += _cross_validation(pool[0], strata, folds, random)
+            made += _cross_validation(_Units(pool[0], strata, copies), folds, random)
         else:
-            made.append(_hold_out(pool[0], strata, test_share, random))
+            made.append(_draw(_Units(pool[0], strata, copies), 1 - test_share, random, spare=1))
     if not all(len(part) for fold in made for part in fold):
-        advice = "some class needs two: check corpus.label" + " or raise evaluation.fraction" * (
-            fraction < 1
+        advice = (
+            "some class needs two different ones: check corpus.label"
+            + " or raise evaluation.fraction" * (fraction < 1)
         )
         raise UserError(f"too few labelled documents to both train and test on; {advice}")
     return Splits(made, notes + _rare_classes(read, made))
@@ -96,48 +104,59 @@ def _strata(labels: Labels) -> np.ndarray:
     return strata
 
 
-def _dealt(
-    pool: np.ndarray, strata: np.ndarray, random: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The pool by stratum, shuffled within; each one's place in its stratum; the strata's sizes."""
-    order = random.permutation(pool)
-    order = order[strata[order].argsort(kind="stable")]
-    sizes = np.unique(strata[order], return_counts=True)[1]
-    return order, np.arange(len(order)) - (sizes.cumsum() - sizes).repeat(sizes), sizes
+class _Units:
+    """The documents of a pool in the units that are drawn: each with its copies."""
+
+    def __init__(self, pool: np.ndarray, strata: np.ndarray, copies: np.ndarray) -> None:
+        self.pool = pool
+        _, firsts, self.unit_of, self.sizes = np.unique(copies[pool], True, True, True)
+        self.strata = strata[pool[firsts]]
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def shuffled(self, random: np.random.Generator) -> np.ndarray:
+        """By stratum, and within each at random."""
+        order = random.permutation(len(self))
+        return order[self.strata[order].argsort(kind="stable")]
+
+    def split(self, first: np.ndarray) -> Fold:
+        """The documents of the units where `first` is set, and the rest."""
+        return self.pool[first[self.unit_of]], self.pool[~first[self.unit_of]]
 
 
-def _draw(
-    pool: np.ndarray, strata: np.ndarray, share: float, random: np.random.Generator, most: int
-) -> Fold:
-    """`share` of the pool, with one of every stratum and `most` in all if it can; and the rest."""
-    order, places, sizes = _dealt(pool, strata, random)
-    # Taking documents in order of their relative place gives each stratum its share, to within one.
-    priority = np.where(places > 0, (places + 0.5) / sizes.repeat(sizes), 0)
+def _draw(units: _Units, share: float, random: np.random.Generator, spare: int = 0) -> Fold:
+    """`share` of the documents, with some of every stratum and if possible leaving `spare` units;
+    and the rest."""
+    order = units.shuffled(random)
+    sizes, strata = units.sizes[order], np.unique(units.strata[order], return_inverse=True)[1]
+    totals = np.bincount(strata, sizes)
+    before = sizes.cumsum() - sizes - (totals.cumsum() - totals)[strata]
+    # Taking units in order of their relative place gives each stratum its share, to within one.
+    priority = np.where(before > 0, (before + sizes / 2) / totals[strata], 0)
     order = order[np.lexsort((random.random(len(order)), priority))]
-    count = max(min(round(share * len(pool)), most), len(sizes))
-    return np.sort(order[:count]), np.sort(order[count:])
+    middles = units.sizes[order].cumsum() - units.sizes[order] / 2
+    count = min(middles.searchsorted(round(share * len(units.pool))), len(units) - spare)
+    return units.split(order.argsort() < max(count, len(totals)))
 
 
 def _sample(
     pool: np.ndarray, strata: np.ndarray, fraction: float, random: np.random.Generator
 ) -> np.ndarray:
-    return pool if fraction == 1 else _draw(pool, strata, fraction, random, len(pool))[0]
+    singly = np.arange(len(strata))
+    return pool if fraction == 1 else _draw(_Units(pool, strata, singly), fraction, random)[0]
 
 
-def _hold_out(
-    pool: np.ndarray, strata: np.ndarray, share: float, random: np.random.Generator
-) -> Fold:
-    return _draw(pool, strata, 1 - share, random, len(pool) - 1)
-
-
-def _cross_validation(
-    pool: np.ndarray, strata: np.ndarray, folds: int, random: np.random.Generator
-) -> list[Fold]:
-    if folds > len(pool):
-        raise UserError(f"evaluation.folds={folds}, but there are {_documents(len(pool))} to split")
-    order = _dealt(pool, strata, random)[0]
-    fold_of = (np.arange(len(order)) % folds)[order.argsort()]
-    return [(pool[fold_of != fold], pool[fold_of == fold]) for fold in range(folds)]
+def _cross_validation(units: _Units, folds: int, random: np.random.Generator) -> list[Fold]:
+    if folds > len(units):
+        raise UserError(
+            f"evaluation.folds={folds}, but there are {_documents(len(units))} to split"
+            + ", copies aside" * (len(units) < len(units.pool))
+        )
+    order = units.shuffled(random)
+    order = order[np.lexsort((-units.sizes[order], units.strata[order]))]  # spreads the large ones
+    fold_of = order.argsort() % folds
+    return [units.split(fold_of != fold) for fold in range(folds)]
 
 
 def _rare_classes(labels: Labels, folds: list[Fold]) -> list[str]:

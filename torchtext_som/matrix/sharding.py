@@ -124,7 +124,7 @@ class Shard:
         self.positions = positions[self.holds]
         self.rows = self.positions // size()  # their places among all that this process holds
 
-    def collect(self, values: np.ndarray) -> np.ndarray:
+    def collect(self, values: Any) -> Any:
         """A value for every document, from the `values` that each process has for its own."""
         if size() == 1:
             return values

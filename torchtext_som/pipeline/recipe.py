@@ -77,6 +77,11 @@ class Recipe(Configurable):
         """The words that describe a map's topics."""
         return readable_words(self.representation, self.language)
 
+    @property
+    def plain_words(self) -> Words:
+        """The words that a map is scored by, whatever it was trained on."""
+        return readable_words(Words(language=self.language), self.language)
+
     def check_options(self, prefix: str = "") -> None:
         super().check_options(prefix)
         check(self.model, {"name": one_of(*MODELS)}, "model.")

@@ -17,9 +17,10 @@ from torchtext_som.pipeline.mapper import Mapper
 from torchtext_som.pipeline.recipe import Recipe
 from torchtext_som.report.figure import map_svg
 from torchtext_som.report.html import map_page, notebook_frame
-from torchtext_som.report.view import MapView
+from torchtext_som.report.view import UNTITLED, MapView
 from torchtext_som.support.atomic import write_text
 from torchtext_som.terms import Counts, Representation, Words, tokenize
+from torchtext_som.terms.copies import first_copies, word_hashes
 from torchtext_som.terms.language import guess_language
 
 
@@ -35,8 +36,10 @@ class TextMap:
         excerpts: Sequence[str],
         labels: Sequence[tuple[str, ...]],
         title: str,
+        is_copy: np.ndarray,
     ) -> None:
-        """For the documents that `pipeline` has just been fitted on, whose `words` these are."""
+        """For the documents that `pipeline` has just been fitted on. `words` and `is_copy` are
+        theirs, and like them cover only this process's."""
         self.pipeline, self.title = pipeline, title
         self.ids, self.excerpts, self.labels = ids, excerpts, labels
         own = pipeline.placement(pipeline.model.som_.match_)
@@ -44,6 +47,7 @@ class TextMap:
         self.nodes, self.topics = self.placement["node"], self.placement["topic"]
         self._node_topics = pipeline.model.node_topics.numpy(force=True)
         self._words = NodeWords.of(words, own["node"], len(self._node_topics))
+        self._copies = NodeWords.of(words[is_copy], own["node"][is_copy], len(self._node_topics))
         self.keywords = self._words.keywords(self._node_topics)
         self.sizes = np.bincount(self.topics + 1, minlength=len(self.keywords) + 1)[1:]
         self.representatives = self._words.representatives(words, own["node"], self._node_topics)
@@ -82,7 +86,8 @@ class TextMap:
             excerpts=self.excerpts if text else None,
             labels=self.labels,
             words=self._words.words,
-            node_words=self._words.matrix,
+            # Five copies of a private message must not make its words look common.
+            node_words=self._words.matrix if text else self._words.matrix - self._copies.matrix,
         )
 
     def write(self, path: str | os.PathLike[str], *, text: bool = True) -> None:
@@ -112,7 +117,7 @@ def map_texts(
     representation: Representation | None = None,
     som: SOM | None = None,
     labels: Iterable[object] | None = None,
-    title: str = "Topic map",
+    title: str = UNTITLED,
     seed: int = Recipe.seed,
     device: Any = Recipe.device,
 ) -> TextMap:
@@ -145,4 +150,5 @@ def map_texts(
     terms, mapper = recipe.representation, cast(Mapper, recipe.assemble())
     mapper.fit(terms(excerpts) if terms.gives_vectors else terms.count(tokens))
     ids = list(map(str, range(len(excerpts))))
-    return TextMap(mapper, recipe.keywords.count(tokens), ids, excerpts, names, title)
+    is_copy = first_copies(word_hashes(tokens)) != np.arange(len(tokens))
+    return TextMap(mapper, recipe.keywords.count(tokens), ids, excerpts, names, title, is_copy)

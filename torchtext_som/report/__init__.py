@@ -1,1 +1,1 @@
-"""What people look at: tables, TensorBoard, the map and figures. Imports no torch."""
+"""What people look at: tables, TensorBoard, the map and figures."""

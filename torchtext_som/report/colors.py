@@ -34,13 +34,6 @@ def rgb(colors: Sequence[str]) -> np.ndarray:
     return np.array([list(bytes.fromhex(color[1:])) for color in colors], np.uint8).reshape(-1, 3)
 
 
-def ramp(stops: Sequence[str], steps: int) -> np.ndarray:
-    """`steps` RGB colours, evenly spaced along the stops."""
-    at = np.linspace(0, len(stops) - 1, steps)
-    channels = [np.interp(at, np.arange(len(stops)), channel) for channel in rgb(stops).T]
-    return np.column_stack(channels).round().astype(np.uint8)
-
-
 def contrasts(colors: Sequence[str]) -> np.ndarray:
     """The Oklab distance between each two colours, for the reader who sees them most alike."""
     encoded = rgb(colors) / 255

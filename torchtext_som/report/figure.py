@@ -1,10 +1,13 @@
-"""The map as a vector figure for papers."""
+"""The map as a vector figure for papers.
+
+The SVG is written here: matplotlib cannot mark a line as right-to-left.
+"""
 
 import numpy as np
 
 from torchtext_som.report.colors import INK, MUTED, region_colors, rgb
 from torchtext_som.report.sharing import as_shown
-from torchtext_som.report.svg import (
+from torchtext_som.report.text import (
     is_right_to_left,
     shorten,
     svg_document,

@@ -5,7 +5,7 @@ from importlib.resources import files
 from string import Template
 
 from torchtext_som.report.payload import page_data
-from torchtext_som.report.svg import one_line, shorten
+from torchtext_som.report.text import one_line, shorten
 from torchtext_som.report.view import MapView
 
 PAGE_BYTES = 9_500_000

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from torchtext_som.report.colors import DENSITY_RAMP, DISTANCE_RAMP, region_colors
 from torchtext_som.report.sharing import as_shown
-from torchtext_som.report.svg import shorten
+from torchtext_som.report.text import shorten
 from torchtext_som.report.view import MapView
 
 # The most of the size that each part may take. Documents get the rest, and what they do not need

@@ -1,7 +1,6 @@
-"""Users' text in our CSV files and on the terminal, where it must stay text."""
+"""CSV files, in which users' text must stay text."""
 
 import os
-import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -22,14 +21,6 @@ _FORMULA = r"^(\s*[-+=@＝＋－＠]|[\t\r\n])"
 _NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
 # Semicolons and tabs too: a spreadsheet that splits on them would start a cell inside the text.
 _NEEDS_QUOTES = '[",;\t\r\n]'
-_BLANKS = re.compile(r"[\t-\r\x85\u2028\u2029]+")
-# Control characters, the marks that reorder what follows them, and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """`text` on one line, with what a terminal would act on spelled out, as in \\x1b."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], _BLANKS.sub(" ", text))
 
 
 def write_csv(target: str | os.PathLike[str] | None, chunks: Columns | Iterable[Columns]) -> int:

@@ -9,6 +9,8 @@ from scipy import sparse
 
 from torchtext_som.report.lattice import Lattice
 
+UNTITLED = "Topic map"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MapView:

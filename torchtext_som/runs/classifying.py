@@ -17,6 +17,9 @@ from torchtext_som.runs.dataset import Dataset
 from torchtext_som.runs.settings import Settings
 from torchtext_som.support.monitor import Monitor
 
+_FIRST_FOLD = "training_fold_1/"
+_CURVES = ("accuracy", "micro_f1", "macro_f1")
+
 
 def run_classifier(
     data: Dataset,
@@ -30,7 +33,9 @@ def run_classifier(
     The model kept is the one scored; after several folds, it is fitted again on all documents.
     """
     plan = settings.evaluation.get_params()
-    splits = make_splits(data.labels, data.splits, seed=settings.recipe.seed, **plan)
+    splits = make_splits(
+        data.labels, data.splits, data.originals, seed=settings.recipe.seed, **plan
+    )
     folds, labels = splits.folds, _targets(data)
     seen = [np.isin(data.originals[test], data.originals[train]).sum() for train, test in folds]
     tested = sum(len(test) for _, test in folds)
@@ -46,8 +51,9 @@ def run_classifier(
     scores: list[dict[str, Any]] = []
     with monitor.progress("folds", len(folds)) as advance:
         for fold in folds:
-            test = fold[1]
-            found = _fit_and_predict(data, labels, pipeline, fold, board, monitor, watch=not scores)
+            # Only the first fold is watched. Its curves are not those of the mean over folds.
+            test, curves = fold[1], None if scores else _FIRST_FOLD * (len(folds) > 1)
+            found = _fit_and_predict(data, labels, pipeline, fold, board, monitor, curves)
             with monitor.stage("scoring"):
                 scores.append(classification_scores(labels[test], found))
                 new = ~scored[test]  # a document tested in several repeats keeps its first result
@@ -90,9 +96,12 @@ def _fit_and_predict(
     fold: Fold,
     board: Board | None,
     monitor: Monitor,
-    watch: bool,
+    curves: str | None,
 ) -> np.ndarray:
-    """The predictions for the fold's test documents. `watch` also draws the learning curves."""
+    """The predictions for the fold's test documents.
+
+    `curves` goes before the tags of its learning curves; None draws none.
+    """
     (train, test), true = map(data.shard, fold), labels[fold[1]]
 
     @cache  # and not before the first call, by when the steps in front of the model are fitted
@@ -102,20 +111,34 @@ def _fit_and_predict(
     def predict() -> np.ndarray:
         return test.collect(pipeline.model.predict(held_out()))
 
+    def log(figures: Mapping[str, float], epoch: int) -> None:
+        if board:
+            board.scalars({f"{curves}{name}": value for name, value in figures.items()}, epoch)
+
+    def log_scores(predicted: np.ndarray, epoch: int) -> None:
+        scores = classification_scores(true, predicted)
+        log({name: scores[name] for name in _CURVES}, epoch)
+
     def on_epoch(epoch: int, measured: Mapping[str, Any]) -> None:
         with monitor.stage("scoring"):
-            curves = {name: value for name, value in measured.items() if name != "nodes"}
-            # Scoring can cost more than an epoch, so it thins out: 1, 2, 3, 4, 6, 8, 12, 16, ...
-            if epoch // (epoch & -epoch) in (1, 3):
-                scores = classification_scores(true, predict())
-                curves |= {"f_measure": scores["macro_f1"], "micro_f1": scores["micro_f1"]}
-            if board:
-                board.scalars(curves, epoch)
+            epochs.append(epoch)
+            log({name: value for name, value in measured.items() if name != "nodes"}, epoch)
+            if _is_scored(epoch):
+                log_scores(predict(), epoch)
 
+    epochs: list[int] = []
     texts, own = data.represented[train.rows], labels[train.positions]
-    pipeline.fit(texts, own, on_epoch=on_epoch if watch else None, monitor=monitor)
+    pipeline.fit(texts, own, on_epoch=None if curves is None else on_epoch, monitor=monitor)
     with monitor.stage("scoring"):
-        return predict()
+        predicted = predict()
+        if epochs and not _is_scored(epochs[-1]):
+            log_scores(predicted, epochs[-1])
+        return predicted
+
+
+def _is_scored(epoch: int) -> bool:
+    """Scoring can cost more than an epoch, so it thins out: 1, 2, 3, 4, 6, 8, 12, 16, ..."""
+    return epoch // (epoch & -epoch) in (1, 3)
 
 
 def _write(board: Board, predictions: Mapping[str, Any], metrics: Mapping[str, Any]) -> None:

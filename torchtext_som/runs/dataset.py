@@ -1,11 +1,10 @@
 """A corpus read once and counted, through the cache that the jobs of a sweep share."""
 
 import inspect
-import unicodedata
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.metadata import version
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -18,10 +17,11 @@ from torchtext_som.errors import UserError
 from torchtext_som.matrix import sharding
 from torchtext_som.pipeline.recipe import Recipe
 from torchtext_som.runs.excerpts import Excerpts, ExcerptWriter
-from torchtext_som.support.cache import Entry, cached, code_digest, files_digest
+from torchtext_som.support.cache import Entry, cached, digest, files_digest
 from torchtext_som.support.monitor import Monitor
 from torchtext_som.terms import Counts, Representation, Tokens, Vectors, tokenize
 from torchtext_som.terms.base import Represented
+from torchtext_som.terms.copies import first_copies, word_hashes
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,13 @@ class Dataset:
     ids: Sequence[str]
     labels: Sequence[tuple[str, ...]]
     splits: Sequence[str]
-    originals: np.ndarray  # the first document with the same text
+    originals: np.ndarray  # the first document with the same words
+    labels_digest: str  # of all documents' labels and splits
+    words_digest: str
     excerpts: Sequence[str]  # on the first process only
     columns: dict[str, Any]
     represented: Represented
-    words: Counts | None  # for a map's keywords
+    words: list[Counts]  # for a map: `Recipe.keywords` and `Recipe.plain_words`
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -46,16 +48,20 @@ class Dataset:
 
 
 def load_dataset(corpus: Corpus, fingerprint: object, recipe: Recipe, monitor: Monitor) -> Dataset:
-    terms, words = recipe.representation, recipe.keywords if recipe.kind == "som" else None
+    terms = recipe.representation
     with monitor.stage("reading"):
         source = _Source(corpus, fingerprint, monitor, keep_texts=terms.gives_vectors)
         facts = source.facts()
-    for note in facts["notes"]:
+        hashes = sharding.interleaved(facts["word_hashes"])
+        originals = first_copies(hashes)
+    copies = np.count_nonzero(originals != np.arange(len(originals)))
+    for note in (*facts["notes"], f"{facts['summary']}, {copies:,} duplicates of an earlier one."):
         monitor.note(note)
     with monitor.stage("terms"):
-        represented: Any = source.vectors(terms) if terms.gives_vectors else source.counts(terms)
-        same = words is not None and identity(words) == identity(terms)
-        word_counts = None if words is None else represented if same else source.counts(words)
+        represented = source.vectors(terms) if terms.gives_vectors else source.counts(terms)
+        # A map also needs its keywords' words, and the plain ones that it is scored by.
+        wanted = (recipe.keywords, recipe.plain_words) if recipe.kind == "som" else ()
+        words = [source.counts(each) for each in wanted]
     kinds = [(tuple(labels), split) for labels, split in facts["kinds"]]
     labels, splits = (
         np.fromiter(part, object)[facts["kind_of"]] for part in zip(*kinds, strict=True)
@@ -64,11 +70,13 @@ def load_dataset(corpus: Corpus, fingerprint: object, recipe: Recipe, monitor: M
         facts["ids"],
         labels.tolist(),
         splits.tolist(),
-        facts["originals"],
+        originals,
+        digest([facts["kinds"], zlib.crc32(facts["kind_of"])]),
+        digest(zlib.crc32(hashes)),
         Excerpts(facts["excerpt_data"], facts["excerpt_ends"]),
         facts["columns"],
         represented,
-        word_counts,
+        words,
     )
 
 
@@ -80,17 +88,15 @@ class _Source:
     ) -> None:
         self.corpus, self.monitor, self.keep_texts = corpus, monitor, keep_texts
         self.fingerprint = fingerprint
-        code = code_digest("support/*.py", "runs/*.py", "terms/*", "arabic/*", "wordnet/*")
-        libraries = unicodedata.unidata_version, version("nltk"), version("stop-words")
-        self.key = [fingerprint, sharding.rank(), sharding.size(), code, libraries]
+        self.key = [fingerprint, sharding.rank(), sharding.size()]
+        self.counted: dict[str, Counts] = {}
 
     def facts(self) -> Entry:
         return self._cached("documents", None, lambda: self._read[0])
 
     def vectors(self, terms: Representation) -> Vectors:
-        return Vectors(
-            **self._cached("vectors", identity(terms), lambda: vars(terms(self._read[2])))
-        )
+        key = [identity(terms), terms.computed_by()]
+        return Vectors(**self._cached("vectors", key, lambda: vars(terms(self._read[2]))))
 
     def counts(self, terms: Representation) -> Counts:
         """Over the terms of all processes, so that a column means the same on each."""
@@ -100,12 +106,13 @@ class _Source:
             arrays = {name: getattr(counts.matrix, name) for name in ("data", "indices", "indptr")}
             return {"terms": counts.terms, **arrays}
 
-        entry = self._cached("counts", identity(terms), count)
-        vocabulary, columns = sharding.merged_vocabulary(entry["terms"], entry["indices"])
-        shape = len(entry["indptr"]) - 1, len(vocabulary)
-        return Counts(
-            sparse.csr_matrix((entry["data"], columns, entry["indptr"]), shape), vocabulary
-        )
+        if (key := digest(identity(terms))) not in self.counted:
+            entry = self._cached("counts", key, count)
+            vocabulary, columns = sharding.merged_vocabulary(entry["terms"], entry["indices"])
+            shape = len(entry["indptr"]) - 1, len(vocabulary)
+            matrix = sparse.csr_matrix((entry["data"], columns, entry["indptr"]), shape)
+            self.counted[key] = Counts(matrix, vocabulary)
+        return self.counted[key]
 
     def _cached(self, name: str, key: object, build: Callable[[], Entry]) -> Entry:
         return build() if self.fingerprint is None else cached(name, [self.key, key], build)
@@ -121,7 +128,7 @@ class _Source:
         kinds: dict[tuple[tuple[str, ...], str], int] = {}
         kind_of: list[int] = []
         texts: list[str] = []
-        hashes, excerpts, empty = [], ExcerptWriter(), 0
+        excerpts, empty = ExcerptWriter(), 0
 
         def own_texts(advance: Any) -> Iterator[str]:
             nonlocal empty
@@ -131,7 +138,6 @@ class _Source:
                 ids.extend(batch.ids)
                 pairs = zip(batch.labels, batch.splits, strict=True)
                 kind_of.extend([kinds.setdefault(pair, len(kinds)) for pair in pairs])
-                hashes.append(np.fromiter(map(hash, batch.texts), np.int64, len(batch)))
                 empty += batch.texts.count("") + sum(map(str.isspace, batch.texts))
                 excerpts.add(batch.texts if sharding.leads() else ())
                 texts.extend(own if self.keep_texts else ())
@@ -145,23 +151,19 @@ class _Source:
         if empty == len(ids):
             what = f"all {empty:,} documents are empty" if empty else "it holds no documents"
             raise UserError(f"nothing to learn from in the corpus: {what}")
-        _, firsts, same_as = np.unique(np.concatenate(hashes), True, True)
         sizes = np.bincount(kind_of)
         unlabelled = sum(int(sizes[i]) for (labels, _), i in kinds.items() if not labels)
-        summary = (
-            f"Read {len(ids):,} documents: {empty:,} empty, {unlabelled:,} unlabelled, "
-            f"{len(ids) - len(firsts):,} duplicates of an earlier one."
-        )
         packed = excerpts.result()
         facts = {
             "ids": ids,
             "kinds": list(kinds),
             "kind_of": np.array(kind_of, np.int32),
-            "originals": firsts[same_as],
+            "word_hashes": word_hashes(tokens),
             "excerpt_data": packed.data,
             "excerpt_ends": packed.ends,
             "columns": self.corpus.columns,
-            "notes": [*self.corpus.notes, summary],
+            "notes": self.corpus.notes,
+            "summary": f"Read {len(ids):,} documents: {empty:,} empty, {unlabelled:,} unlabelled",
         }
         return facts, tokens, texts
 

@@ -1,7 +1,8 @@
 """Plain settings, shaped like a run's `config.yaml` -> checked options and what they describe."""
 
+import os
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,12 @@ from torchtext_som.corpus import Corpus, Files
 from torchtext_som.errors import UserError
 from torchtext_som.evaluation.splits import Evaluation
 from torchtext_som.pipeline.recipe import Recipe, section_defaults
+from torchtext_som.report.view import UNTITLED
 from torchtext_som.runs.dataset import identity
 from torchtext_som.support.cache import cached, code_digest, digest
+from torchtext_som.support.decoding import expanded
 from torchtext_som.support.options import Configurable, defaults, has_options, option, rules
+from torchtext_som.support.outputs import Place
 from torchtext_som.support.plugins import named_class
 from torchtext_som.support.rules import FLAG, TEXT, refuse_unknown
 from torchtext_som.terms.language import guess_language
@@ -46,13 +50,18 @@ def general_defaults() -> dict[str, Any]:
 class Settings:
     """Making one checks every option, before torch is imported or a document is read.
 
-    `choices` names the preset behind each group, for display.
+    `choices` names the preset behind each group, and `swept` the keys that a sweep varies.
     """
 
-    def __init__(self, config: dict[str, Any], choices: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        config: dict[str, Any],
+        choices: Mapping[str, str] | None = None,
+        swept: Sequence[str] = (),
+    ) -> None:
         if missing := {*_GROUPS, *general_defaults()} - config.keys():
             raise UserError(f"the option {min(missing)} cannot be removed")
-        self.config, self.choices = config, choices or {}
+        self.config, self.choices, self.swept = config, choices or {}, swept
         self.notes: list[str] = []
         self.options = RunOptions(**{name: config[name] for name in defaults(RunOptions)})
         self.options.check_options()
@@ -77,30 +86,36 @@ class Settings:
 
     @property
     def title(self) -> str:
+        """A page without the documents' text must not give away their file's name either."""
+        if not self.report.text:
+            return UNTITLED
         path = self.config["corpus"].get("path")
         return Path(path).name if path else type(self.corpus).__name__
+
+    @property
+    def inputs(self) -> list[Place]:
+        """The corpus, and the files that options name, such as a stop list."""
+        given = self.recipe.representation.get_params().values()
+        paths = (expanded(value) for value in given if isinstance(value, str))
+        return [*self.corpus.inputs(), *filter(os.path.isfile, paths)]
+
+    @property
+    def space(self) -> str:
+        """Changes with all that decides the rows that a map is trained on, and their distances."""
+        recipe, marked = (
+            self.recipe,
+            self.recipe.model.get("refine") and self.recipe.model["topics"],
+        )
+        features = identity(recipe.representation), recipe.weighting, recipe.vocabulary
+        reduction = recipe.reduces and recipe.reduction
+        return digest([self.fingerprint, features, reduction, recipe.metric, marked])
 
     @cached_property
     def digest(self) -> str:
         """Changes with the options, the documents, the files that options name, and the code."""
         relevant = {key: value for key, value in self.config.items() if key != "overwrite"}
         documents, terms = self.fingerprint or uuid.uuid4().hex, self.recipe.representation
-        return digest([relevant, documents, identity(terms), code_digest("**/*.py")])
-
-    def flat(self) -> dict[str, Any]:
-        """The options that bear on this model, by their names on the command line."""
-        unused = {"overwrite", "report", "score", "evaluation" if self.recipe.kind == "som" else ""}
-        unused |= set() if "rows" in self.recipe.model else {"metric"}
-        config = self.config | ({} if self.recipe.reduces else {"reduction": "none"})
-        named = {key: value for key, value in config.items() if key not in unused}
-        flat = {
-            key.removesuffix(".name"): value
-            for key, value in flatten(named)
-            if not key.endswith("_target_")
-            and not (key.startswith("corpus.") and value in ("auto", None))
-        }
-        groups = ("corpus", "representation", "model", "variant")
-        return flat | {group: self.choices[group] for group in groups if self.choices.get(group)}
+        return digest([relevant, documents, identity(terms), code_digest()])
 
     def _guess_language(self) -> str:
         """From the first documents of the user's files; a pipe cannot be read twice."""
@@ -110,7 +125,7 @@ class Settings:
         def guess() -> dict[str, str]:
             return {"name": guess_language(next(self.corpus.batches()).texts)}
 
-        language = cached("language", [self.fingerprint, code_digest("terms/*.py")], guess)["name"]
+        language = cached("language", self.fingerprint, guess)["name"]
         if language != "english":
             self.notes.append(f"The text reads as {language.title()}; set language if it is not.")
         return language

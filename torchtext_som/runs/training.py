@@ -1,8 +1,9 @@
 """One run, from its settings to a folder of results."""
 
+import json
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,21 @@ import yaml
 from torchtext_som import __version__
 from torchtext_som.errors import ConvergenceWarning, UserError
 from torchtext_som.matrix import sharding
-from torchtext_som.runs import folder as run_folder
-from torchtext_som.runs.dataset import load_dataset
+from torchtext_som.report.painter import paint
+from torchtext_som.runs.dataset import Dataset, load_dataset
+from torchtext_som.runs.folder import METRICS, run_folder
+from torchtext_som.runs.hparams import hparams_row
 from torchtext_som.runs.settings import Settings
+from torchtext_som.support.atomic import write_text
+from torchtext_som.support.cache import digest
 from torchtext_som.support.monitor import Monitor
+
+_ON_BOARD = (
+    *("quantization_error", "topographic_error", "neighbours_kept", "accuracy", "micro_f1"),
+    *("macro_f1", "f_measure", "entropy", "nmi", "ari", "purity"),
+    *("node_f_measure", "node_entropy", "node_nmi"),
+)
+_DIGITS = 12
 
 
 def train(
@@ -25,6 +37,8 @@ def train(
     `worker` numbers the runs that share this machine's GPUs.
     """
     _check_shareable(settings)
+    if sharding.leads():
+        paint("get_ready")
     from torchtext_som.matrix.devices import take_device  # torch, now that the options are checked
     from torchtext_som.pipeline.storage import save
     from torchtext_som.report.board import Board
@@ -35,20 +49,20 @@ def train(
     device = take_device(settings.recipe.device, worker)
     for note in settings.notes:
         monitor.note(note)
-    with sharding.joined(device), _claimed(folder, settings), ExitStack() as stack:
+    with sharding.joined(device), _claimed(folder, settings) as draft:
         data = load_dataset(settings.corpus, settings.fingerprint, settings.recipe, monitor)
         pipeline: Any = settings.recipe.assemble(device)
         pipeline.columns = data.columns
-        board = stack.enter_context(Board(folder)) if sharding.leads() else None
         run = run_map if settings.recipe.kind == "som" else run_classifier
-        with _warnings_as_notes(monitor):
+        with Board(draft) if draft else nullcontext() as board, _warnings_as_notes(monitor):
             metrics = {"documents": len(data), **run(data, pipeline, settings, board, monitor)}
-        if not board:
-            return None
-        with monitor.stage("saving"):
-            save(pipeline, folder / "model")
-        metrics["score"] = _score_name(settings.options.score, metrics, monitor)
-        board.hparams(settings.flat(), _for_board(metrics))
+            if not (board and draft):
+                return None
+            with monitor.stage("saving"):
+                save(pipeline, draft / "model")
+            score = metrics["score"] = _score_name(settings.options.score, metrics, monitor)
+            board.results({k: v for k, v in metrics.items() if k in _ON_BOARD or k == score})
+            board.hparams(hparams_row(settings), score, metrics[score])
         seconds = monitor.seconds | {"total": sum(monitor.seconds.values())}
         metrics |= {
             "seconds": {stage: round(spent, 4) for stage, spent in seconds.items()},
@@ -57,8 +71,11 @@ def train(
             "processes": sharding.size(),
             "version": __version__,
             "settings": settings.digest,
+            "measured_on": _measured_on(data, settings),
         }
-        run_folder.finish(folder, metrics)
+        config = yaml.safe_dump(settings.config, allow_unicode=True, sort_keys=False)
+        write_text(draft / "config.yaml", config)
+        write_text(draft / METRICS, json.dumps(metrics, indent=2, ensure_ascii=False) + "\n")
     return metrics
 
 
@@ -74,19 +91,23 @@ def _check_shareable(settings: Settings) -> None:
 
 
 @contextmanager
-def _claimed(folder: Path, settings: Settings) -> Iterator[None]:
-    """The first process claims the folder, and all stop together if it cannot."""
+def _claimed(folder: Path, settings: Settings) -> Iterator[Path | None]:
+    """The first process gets the folder's draft, and all stop together if it cannot."""
     with ExitStack() as stack:
-        refusal = None
-        if sharding.leads():
-            written = yaml.safe_dump(settings.config, allow_unicode=True, sort_keys=False)
-            try:
-                stack.enter_context(run_folder.claim(folder, settings.options.overwrite, written))
-            except (UserError, OSError) as error:
-                refusal = error
+        draft = refusal = None
+        try:
+            if sharding.leads():
+                draft = stack.enter_context(run_folder(folder).claim(settings.inputs))
+                if (folder / METRICS).exists() and not settings.options.overwrite:
+                    raise UserError(
+                        f"{folder} holds a finished run; set another hydra.run.dir, or "
+                        "overwrite=true"
+                    )
+        except (UserError, OSError) as error:
+            refusal = error
         if refusal := sharding.gather(refusal)[0]:
             raise refusal
-        yield
+        yield draft
 
 
 @contextmanager
@@ -98,22 +119,19 @@ def _warnings_as_notes(monitor: Monitor) -> Iterator[None]:
 
 
 def _score_name(wanted: str, metrics: dict[str, Any], monitor: Monitor) -> str:
-    if isinstance(metrics.get(wanted), int | float):
+    if type(metrics.get(wanted)) in (int, float):
         return wanted
-    usual = next(name for name in ("macro_f1", "nmi", "quantization_error") if name in metrics)
+    usual = next(name for name in ("macro_f1", "nmi", "neighbours_kept") if name in metrics)
     if wanted != "auto":
         monitor.note(f"This run has no {wanted}, so its score is {usual}.")
     return usual
 
 
-_ON_BOARD = (
-    *((name, name) for name in ("quantization_error", "topographic_error", "nmi", "node_nmi")),
-    *((name, name) for name in ("ari", "purity", "accuracy", "micro_f1", "macro_f1")),
-    *((name, f"node_{name}") for name in ("f_measure", "entropy")),
-    *((f"topic_{name}", name) for name in ("f_measure", "entropy")),
-    ("f_measure", "macro_f1"),
-)
-
-
-def _for_board(metrics: dict[str, Any]) -> dict[str, Any]:
-    return {name: metrics[key] for name, key in _ON_BOARD if key in metrics}
+def _measured_on(data: Dataset, settings: Settings) -> dict[str, str]:
+    """Digests by which a sweep tells whether two runs' figures can be compared."""
+    protocol = settings.recipe.kind != "som" and settings.evaluation.get_params()
+    return {
+        "labels": digest([data.labels_digest, protocol])[:_DIGITS],
+        "words": digest([data.words_digest, settings.recipe.language])[:_DIGITS],
+        "space": settings.space[:_DIGITS],
+    }

@@ -3,9 +3,12 @@
 import hashlib
 import json
 import os
+import sys
+import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +16,15 @@ import numpy as np
 import platformdirs
 import safetensors.numpy
 
+from torchtext_som.errors import UserError
 from torchtext_som.support.atomic import atomic
+from torchtext_som.support.threads import thread_map
 
 Entry = dict[str, Any]  # NumPy arrays, and anything that JSON holds
-_JSON = "__json__"
+_JSON, _CHECKSUM = "__json__", "__checksum__"
+_PIECE = 1 << 22  # bytes that one thread checks at a time
+# Those that read or split text, and so could make other entries after an upgrade.
+_LIBRARIES = ("chardet", "msgspec", "nltk", "pyarrow", "python-calamine", "stop-words")
 
 
 def folder() -> Path:
@@ -25,7 +33,11 @@ def folder() -> Path:
 
 
 def size_limit() -> float:
-    return float(os.environ.get("TORCHTEXT_SOM_CACHE_GB", 5)) * 1e9
+    given = os.environ.get("TORCHTEXT_SOM_CACHE_GB", "5")
+    with suppress(ValueError):
+        if (gigabytes := float(given)) >= 0:
+            return gigabytes * 1e9
+    raise UserError(f"TORCHTEXT_SOM_CACHE_GB must be a number such as 5 or 0, not {given!r}")
 
 
 def digest(value: object) -> str:
@@ -41,18 +53,19 @@ def files_digest(paths: Iterable[Path]) -> str:
 
 
 @cache
-def code_digest(*patterns: str) -> str:
-    """A digest of this package's files that match `patterns`: a key that changes with the code."""
-    found = {path for pattern in patterns for path in Path(__file__).parents[1].glob(pattern)}
-    return files_digest(sorted(path for path in found if path.is_file()))
+def code_digest() -> str:
+    """Changes with this package, the libraries that it reads text with, and Python."""
+    package = Path(__file__).parents[1]
+    files = sorted([*package.rglob("*.py"), *package.glob("*/*.npz")])
+    return digest([files_digest(files), [*map(version, _LIBRARIES)], sys.version])
 
 
 def cached(name: str, key: object, build: Callable[[], Entry]) -> Entry:
-    """What `build` returns, computed once for each `key`, which must hold all that it depends on.
+    """What `build` returns, computed once for each `key`: all that it depends on, code aside.
 
     A cache that cannot be read or written costs time, and is never an error.
     """
-    path = folder() / "entries" / f"{name}-{digest(key)[:32]}.safetensors"
+    path = folder() / "entries" / f"{name}-{digest([key, code_digest()])[:32]}.safetensors"
     if not size_limit():
         return build()
     if (entry := _read(path)) is not None:
@@ -77,8 +90,10 @@ def cached(name: str, key: object, build: Callable[[], Entry]) -> Entry:
 def _read(path: Path) -> Entry | None:
     try:
         arrays = safetensors.numpy.load_file(path)
+        if arrays.pop(_CHECKSUM).tobytes() != _checksum(path, arrays):
+            return None
         entry = json.loads(arrays.pop(_JSON).tobytes()) | arrays
-    except (OSError, KeyError, ValueError, safetensors.SafetensorError):
+    except (OSError, KeyError, TypeError, ValueError, safetensors.SafetensorError):
         return None
     with suppress(OSError):
         os.utime(path)  # eviction goes by last use
@@ -91,9 +106,18 @@ def _write(path: Path, entry: Entry) -> None:
     arrays[_JSON] = np.frombuffer(rest.encode(), np.uint8)
     size = sum(array.nbytes for array in arrays.values())
     if size <= size_limit():
+        arrays[_CHECKSUM] = np.frombuffer(_checksum(path, arrays), np.uint8)
         _evict(path.parent, keep=size_limit() - size)
         with atomic(path) as draft:
             safetensors.numpy.save_file(arrays, draft)
+
+
+def _checksum(path: Path, arrays: dict[str, np.ndarray]) -> bytes:
+    """Against damage, not malice: a CRC is several times faster than a cryptographic hash."""
+    layout = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
+    data = (arrays[name].reshape(-1).view(np.uint8) for name in sorted(arrays))
+    pieces = (each[at : at + _PIECE].data for each in data for at in range(0, len(each), _PIECE))
+    return digest([path.name, layout, list(thread_map(zlib.crc32, pieces))]).encode()
 
 
 def _evict(entries: Path, keep: float) -> None:

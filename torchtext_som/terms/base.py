@@ -44,6 +44,10 @@ class Representation(Configurable):
         """Name and version of each lexicon that decides the terms; a saved model checks them."""
         return {}
 
+    def computed_by(self) -> list[str]:
+        """What changes the last digits of vectors, and so keys the cache, but binds no model."""
+        return []
+
     def portable_params(self) -> dict[str, object]:
         """The options with any file replaced by its content: what is saved and keys the cache."""
         return self.get_params(deep=False)

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import KW_ONLY
 from functools import lru_cache
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,22 @@ from typing import Any
 import numpy as np
 
 from torchtext_som.errors import UserError, missing_extra
+from torchtext_som.support.cache import files_digest
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import NONE, PATH, TEXT, whole
 from torchtext_som.terms.base import Representation, Vectors
 from torchtext_som.terms.tokens import text_batches
+
+_DIGITS = 16
+_SETTINGS = (".json", ".txt", ".model")  # pooling, prompts, lengths and the tokeniser
+_LIBRARIES = ("sentence-transformers", "transformers", "torch")
 
 
 @has_options
 class Embeddings(Representation):
     """A unit-length vector for each text, from a model's name on the Hugging Face Hub or a folder.
 
+    `revision` is a branch, tag or commit on the Hub; a saved model holds the commit that it used.
     `prompt` is put before every text, for the models that are trained with one.
     """
 
@@ -29,6 +36,7 @@ class Embeddings(Representation):
 
     model: str | os.PathLike[str] = option("sentence-transformers/all-MiniLM-L6-v2", PATH)
     _: KW_ONLY
+    revision: str | None = option(None, TEXT | NONE)
     batch_size: int = option(32, whole(1))
     prompt: str | None = option(None, TEXT | NONE)
     device: str = "auto"
@@ -53,14 +61,41 @@ class Embeddings(Representation):
         return Vectors(matrix)
 
     def resources(self) -> dict[str, str]:
-        """A digest of the weights, since a name or a folder can come to hold another model."""
-        digest = hashlib.sha256()
-        for weights in self._encoder().parameters():
-            digest.update(weights.detach().cpu().float().contiguous().numpy())
-        return {self._location(): digest.hexdigest()[:16]}
+        """Digests, since a name or a folder can come to hold another model."""
+        weights = hashlib.sha256()
+        for values in self._encoder().parameters():
+            weights.update(values.detach().cpu().float().contiguous().numpy())
+        found = {self._location(): weights.hexdigest()[:_DIGITS]}
+        if settings := [file for file in self._files() if file.suffix in _SETTINGS]:
+            found[f"the settings of {self._location()}"] = files_digest(settings)[:_DIGITS]
+        return found
+
+    def computed_by(self) -> list[str]:
+        return [str(self._encoder().device), *map(version, _LIBRARIES)]
 
     def portable_params(self) -> dict[str, object]:
-        return super().portable_params() | {"model": self._location(), "device": "auto"}
+        place = {"model": self._location(), "revision": self._commit(), "device": "auto"}
+        return super().portable_params() | place
+
+    def _commit(self) -> str | None:
+        """The Hub's commit that the model was loaded from, which fixes its settings too."""
+        if self._files():
+            return None
+        from huggingface_hub import try_to_load_from_cache
+
+        self._encoder()
+        name, cache = str(self.model), os.environ.get("SENTENCE_TRANSFORMERS_HOME")
+        for repository in [name] if "/" in name else [f"sentence-transformers/{name}", name]:
+            file = try_to_load_from_cache(repository, "config.json", cache, self.revision)
+            if isinstance(file, str):
+                return Path(file).parent.name
+        return self.revision
+
+    def _files(self) -> list[Path]:
+        """Those of a model's folder; none for a name on the Hub."""
+        folder = Path(self.model).expanduser()
+        found = (file for file in sorted(folder.rglob("*")) if file.is_file())
+        return [file for file in found if not file.relative_to(folder).parts[0].startswith(".")]
 
     def _location(self) -> str:
         folder = Path(self.model).expanduser()
@@ -70,15 +105,17 @@ class Embeddings(Representation):
         self.check_options()
         from torchtext_som.matrix.devices import resolve_device
 
-        return _load(self._location(), str(resolve_device(self.device)))
+        written = tuple(file.stat().st_mtime_ns for file in self._files())
+        return _load(self._location(), self.revision, str(resolve_device(self.device)), written)
 
 
 @lru_cache(maxsize=1)
-def _load(model: str, device: str) -> Any:
+def _load(model: str, revision: str | None, device: str, written: tuple[int, ...]) -> Any:
+    """`written` only keys the cache, so that a folder that has changed is read again."""
     from sentence_transformers import SentenceTransformer
 
     try:
-        return SentenceTransformer(model, device=device)
+        return SentenceTransformer(model, device=device, revision=revision)
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise UserError(

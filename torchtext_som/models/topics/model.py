@@ -1,6 +1,7 @@
 """The `TopicMap` module: a SOM whose nodes are grouped into topics."""
 
 import warnings
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,8 @@ from torchtext_som.models.som.metrics import METRICS
 from torchtext_som.models.topics.finders import TopicFinder, VectorMixture, WordMixture
 from torchtext_som.models.topics.marks import mark_share, marked
 from torchtext_som.models.topics.merge import label_nodes, merge_nodes
+
+_MERGED_EPOCHS = 5  # at which a watched map's nodes are merged, which can take longer than an epoch
 
 
 class TopicMap(TopicMapOptions, HoldsSOM):
@@ -42,7 +45,8 @@ class TopicMap(TopicMapOptions, HoldsSOM):
         counts: Any = None,
         on_epoch: OnEpoch | None = None,
     ) -> Self:
-        """`counts` is a sparse matrix of term counts. `on_epoch` goes to the map's `fit`."""
+        """`counts` is a sparse matrix of term counts. `on_epoch` gets what the map reports, and
+        the documents' `topics` as they then stand; on a plain map, only after a few epochs."""
         if sparse.issparse(y):
             raise UserError("the second argument is y, which a map ignores; pass counts=")
         rows, som = self._training_rows(features), self._new_map()
@@ -55,8 +59,11 @@ class TopicMap(TopicMapOptions, HoldsSOM):
             self.finder_ = finder if self.refine and finder.n_topics_ > 1 else None
         self.mark = sizes.new_tensor([mark_share(rows, som.metric), rows.mean(sizes, sizes > 0)])
         rows, marks = self._marked(rows, counts)
-        som.fit(rows, on_epoch=on_epoch)
-        self.node_topics = label_nodes(*self._group_nodes(rows, marks, wanted or 1), som.grid)
+        if on_epoch:
+            self._train_watched(rows, marks, wanted or 1, on_epoch)
+        else:
+            som.fit(rows)
+            self.node_topics = label_nodes(*self._group_nodes(rows, marks, wanted or 1), som.grid)
         if self.topics != "auto" and (found := int(self.node_topics.max()) + 1) < int(self.topics):
             warnings.warn(
                 f"topics={wanted}, but the documents lie on only {found} of the map's nodes, each "
@@ -127,19 +134,37 @@ class TopicMap(TopicMapOptions, HoldsSOM):
         marks = finder.assign(_read_by(finder, rows, counts))
         return marked(rows, marks, finder.n_topics_, self.mark, METRICS[self.som_.metric]), marks
 
-    def _group_nodes(self, rows: Rows, marks: Tensor, wanted: int) -> tuple[np.ndarray, np.ndarray]:
+    def _train_watched(self, rows: Rows, marks: Tensor, wanted: int, on_epoch: OnEpoch) -> None:
+        merged = np.linspace(self.som_.epochs, 1, _MERGED_EPOCHS).round()
+
+        def report(epoch: int, measured: Mapping[str, Any]) -> None:
+            if self.finder_ or epoch in merged:
+                groups, hits = self._group_nodes(rows, marks, wanted, merge=epoch in merged)
+                topics = np.full(len(hits) + 1, -1)  # the last is for node −1
+                topics[hits.nonzero()] = groups
+                measured = {**measured, "topics": topics[self.som_.labels_]}
+                if epoch == self.som_.epochs:
+                    self.node_topics = label_nodes(groups, hits, self.som_.grid)
+            on_epoch(epoch, measured)
+
+        self.som_.fit(rows, on_epoch=report)
+
+    def _group_nodes(
+        self, rows: Rows, marks: Tensor, wanted: int, merge: bool = True
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The group of each node that has documents, and the number of documents on every node.
 
-        A node goes with most of its documents' marks. Where that gives too few groups, as on a
+        A node goes with most of its documents' marks. Where that gives too few topics, as on a
         plain map, the nodes of each mark are merged only so far.
         """
-        nodes, kinds = self.som_.match_.nodes, self.finder_.n_topics_ if self.finder_ else 1
+        grid, kinds = self.som_.grid, self.finder_.n_topics_ if self.finder_ else 1
+        nodes = self.som_.match_.nodes
         cells = (nodes * kinds + marks)[nodes >= 0]
-        votes = rows.histogram(cells, len(self.som_.grid) * kinds).view(-1, kinds).numpy(force=True)
+        votes = rows.histogram(cells, len(grid) * kinds).view(-1, kinds).numpy(force=True)
         hits = votes.sum(1)
         groups = votes[hits > 0].argmax(1)
         count = min(wanted, len(groups))
-        if len(np.unique(groups)) < count and not (self.topics == "auto" and self.refine):
+        if merge and len(np.unique(groups)) < count and not (self.topics == "auto" and self.refine):
             rows = METRICS[self.som_.metric].prepare(rows)[0]
             groups = merge_nodes(rows, nodes, hits, count, self.merge, groups)
         return groups, hits

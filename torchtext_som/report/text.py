@@ -1,15 +1,21 @@
-"""Users' text inside pages and figures, where it must stay text."""
+"""Users' text in pages, figures and terminals, where it must stay text."""
 
 import html
 import re
 import unicodedata
 
-# Controls, direction overrides, and what is no character at all: XML or UTF-8 would refuse them.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Controls, direction overrides and non-characters: terminals act on them, XML or UTF-8 refuse them.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_BLANKS = re.compile(r"[\t-\r\x85\u2028\u2029]+")
 
 
 def one_line(text: str) -> str:
-    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return " ".join(_UNSAFE.sub(" ", text).split())
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with what a terminal would act on spelled out, as in \\x1b."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], _BLANKS.sub(" ", text))
 
 
 def shorten(text: str, length: int) -> str:
