@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-import numpy as np
 import torch
-from torch import Tensor
 
 from torchtext_som.errors import UserError
 
@@ -33,12 +31,3 @@ def require_memory(needed: float, device: torch.device, what: str, advice: str) 
             f"{what} needs about {needed / 1e9:,.1f} GB, but {free / 1e9:,.1f} GB are free on "
             f"{device}; {advice}"
         )
-
-
-def allocate(
-    rows: int, columns: int, device: torch.device, dtype: torch.dtype = torch.float32
-) -> Tensor:
-    """An empty matrix. NumPy asks Linux for huge pages, which fill several times faster."""
-    if device.type == "cpu" and rows * columns > 1 << 20:
-        return torch.from_numpy(np.empty((rows, columns), f"f{dtype.itemsize}"))
-    return torch.empty(rows, columns, dtype=dtype, device=device)

@@ -15,7 +15,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from torchtext_som.matrix.memory import allocate, workspace
+from torchtext_som.matrix.memory import workspace
 from torchtext_som.support.threads import spans
 
 # A GPU sums each bag in one thread, so a frequent term's documents are summed in pieces this long.
@@ -192,7 +192,7 @@ class SparseBlock:
     def group_sums(self, groups: Tensor, count: int, dtype: torch.dtype) -> Tensor:
         cells = self.spread(groups).add_(self.columns, alpha=count)
         if self.values.is_cpu:  # where entries are added in order
-            sums = allocate(self.width, count, groups.device, dtype).zero_()
+            sums = self.values.new_zeros(self.width, count, dtype=dtype)
             sums.view(-1).scatter_add_(0, cells, self.values.to(dtype))
             return sums
         # Integer atomics add up to the same total in any order, which float atomics do not.

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 
 from torchtext_som.matrix.dense import product
-from torchtext_som.matrix.memory import allocate, workspace
+from torchtext_som.matrix.memory import workspace
 from torchtext_som.matrix.rows import Rows
 from torchtext_som.matrix.sampling import sample
 
@@ -30,7 +30,7 @@ def shared_axes(rows: Rows, k: int, *, iterations: int, seed: int) -> Tensor:
     size = k + _OVERSAMPLING
     axes = principal_axes(sample(rows, count, seed), size, iterations=iterations, seed=seed)
     for _ in range(_FULL_PASSES):
-        sums = allocate(rows.width, axes.shape[1], rows.device, torch.float64).zero_()
+        sums = axes.new_zeros(axes.shape, dtype=torch.float64)
         for _, block in rows.chunks(_CACHED_WIDTH):
             block.add_transposed_times((block @ axes).double(), sums)
         axes = rows.total(sums).float()

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from torchtext_som.errors import UserError
 from torchtext_som.evaluation.labels import Labels
-from torchtext_som.matrix.memory import allocate, require_memory
+from torchtext_som.matrix.memory import require_memory
 from torchtext_som.models.base import OnEpoch
 from torchtext_som.models.classifiers.base import LinearClassifier
 from torchtext_som.models.classifiers.examples import Examples
@@ -119,13 +119,12 @@ class MultinomialNB(NBOptions, LinearClassifier):
 
     def _log_shares(self, inside: bool) -> Tensor:
         """log P(term | class), or log P(term | not the class)."""
-        shares = allocate(len(self.counts), self.counts.shape[1], self.counts.device)
         masses = self.counts.sum(0)
         alpha = self._alpha(masses)
         if inside:
-            torch.add(self.counts, alpha, out=shares)
+            shares = self.counts.float() + alpha
         else:
-            torch.sub(self.totals[:, None], self.counts, out=shares).clamp_(min=0).add_(alpha)
+            shares = (self.totals[:, None] - self.counts).float().clamp_(min=0).add_(alpha)
             masses = (self.totals.sum() - masses).clamp(min=0)
         return shares.log_().sub_((masses + alpha * len(shares)).log())
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from torchtext_som.errors import UserError
-from torchtext_som.matrix.memory import allocate, require_memory
+from torchtext_som.matrix.memory import require_memory
 from torchtext_som.matrix.rows import Rows, join
 from torchtext_som.matrix.sampling import sample
 from torchtext_som.models.base import OnEpoch, Transformer
@@ -163,7 +163,7 @@ class SOM(SOMOptions, Transformer):
         elif self.init == "sample":
             self.weight = start.sampled_nodes(examples, nodes)
         else:
-            self.weight = allocate(rows.width, nodes, device).zero_()
+            self.weight = self.mass.new_zeros(rows.width, nodes)
         grid = self.grid
         if self.init == "pca":
             winners = start.pca_winners(examples, grid, self.seed)

@@ -7,7 +7,6 @@ import torch
 from torch import Tensor
 
 from torchtext_som.matrix.dense import DenseBlock
-from torchtext_som.matrix.memory import allocate
 from torchtext_som.matrix.rows import Block, Rows
 from torchtext_som.matrix.sparse import SparseBlock
 from torchtext_som.models.som.metrics import Metric
@@ -35,7 +34,7 @@ def marked(rows: Rows, topics: Tensor, count: int, mark: Tensor, metric: Metric)
 def _mark(block: Block, factors: Tensor, topics: Tensor, heights: Tensor, count: int) -> Block:
     device, width = heights.device, block.width
     if isinstance(block, DenseBlock):
-        values = allocate(len(block), width + count, device)
+        values = block.values.new_empty(len(block), width + count)
         torch.mul(block.values, factors[:, None], out=values[:, :width])
         values[:, width:].zero_().scatter_(1, topics[:, None], heights[:, None])
         return DenseBlock(values)
