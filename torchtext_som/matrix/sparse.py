@@ -100,9 +100,6 @@ class SparseBlock:
         return sparse.csr_matrix(arrays, (len(self), self.width))
 
     def take(self, rows: Tensor) -> "SparseBlock":
-        if self.values.is_cpu:
-            taken = self.to_host()[rows.numpy()]
-            return self.of(taken.data, taken.indices, taken.indptr, self.width)
         lengths = self.offsets.diff()[rows]
         offsets = torch.cat([lengths.new_zeros(1), lengths.cumsum(0, dtype=torch.int32)])
         starts = offsets.numpy(force=True)
@@ -114,8 +111,6 @@ class SparseBlock:
 
     def spread(self, per_row: Tensor) -> Tensor:
         """Each row's value, once for each of its entries."""
-        if per_row.is_cpu:  # NumPy repeats values directly, torch first builds an index
-            return torch.from_numpy(per_row.numpy(force=True).repeat(np.diff(self.starts)))
         return per_row.repeat_interleave(self.offsets.diff(), output_size=len(self.values))
 
     def scaled(self, factors: Tensor) -> "SparseBlock":
