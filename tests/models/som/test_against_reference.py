@@ -11,7 +11,7 @@ from torchtext_som import SOM
 from torchtext_som.matrix.rows import Rows
 from torchtext_som.models.som.grid import pull
 from torchtext_som.models.som.metrics import METRICS as OUR_METRICS
-from torchtext_som.models.som.online import online_update
+from torchtext_som.models.som.updates import online_update
 
 DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)]
 shapes = st.fixed_dictionaries(

@@ -7,18 +7,16 @@ import torch
 from torch import Tensor
 
 from torchtext_som.errors import UserError
-from torchtext_som.matrix.memory import require_memory
+from torchtext_som.matrix.memory import require_memory, workspace
 from torchtext_som.matrix.rows import Rows, join
 from torchtext_som.matrix.sampling import sample
 from torchtext_som.models.base import OnEpoch, Transformer
 from torchtext_som.models.options import SOMOptions
 from torchtext_som.models.som import start
-from torchtext_som.models.som.batch import batch_update
 from torchtext_som.models.som.grid import Grid, pull, usual_side
 from torchtext_som.models.som.metrics import METRICS
 from torchtext_som.models.som.nearest import Match, Search, node_hits
-from torchtext_som.models.som.online import online_update
-from torchtext_som.models.som.u_matrix import u_matrix
+from torchtext_som.models.som.updates import batch_update, online_update
 
 _FINAL_RATE = 0.02  # the share of `learning_rate` that is left at the end
 _FIRST_SIGMA = 3  # "auto" is the longer side over this: wide enough to order the whole map
@@ -129,7 +127,20 @@ class SOM(SOMOptions, Transformer):
 
     def u_matrix(self) -> np.ndarray:
         """Each node's mean distance to the adjacent nodes, rows × cols."""
-        return u_matrix(self.weight.float(), self.grid, METRICS[self.metric])
+        weight, grid, metric = self.weight.float(), self.grid, METRICS[self.metric]
+        pairs = grid.adjacent_pairs()
+        a, b = pairs.T
+        overlap = weight.new_zeros(len(pairs))
+        for part in weight.split(max(workspace(weight.device) // max(len(pairs), 1), 64)):
+            nodes = part.T.contiguous()
+            overlap += metric.pair_overlap(nodes.index_select(0, a), nodes.index_select(0, b)).sum(
+                1
+            )
+        sizes = metric.sizes(weight)
+        gaps = metric.distance(metric.affinity(overlap, sizes[a], sizes[b]), sizes[a])
+        ends = pairs.numpy(force=True).ravel()
+        totals = np.bincount(ends, gaps.numpy(force=True).repeat(2), len(grid))
+        return (totals / np.bincount(ends, minlength=len(grid)).clip(1)).reshape(grid.rows, -1)
 
     def _prepared(self, rows: Rows) -> tuple[Rows, Tensor]:
         return METRICS[self.metric].prepare(rows)
@@ -172,10 +183,8 @@ class SOM(SOMOptions, Transformer):
         return grid
 
     def _sigma(self, grid: Grid, progress: Any) -> Any:
-        first = (
-            max(grid.rows, grid.cols) / _FIRST_SIGMA if self.sigma == "auto" else float(self.sigma)
-        )
-        first = max(first, self.sigma_end)
+        usual = max(grid.rows, grid.cols) / _FIRST_SIGMA
+        first = max(usual if self.sigma == "auto" else float(self.sigma), self.sigma_end)
         return first * (self.sigma_end / first) ** np.minimum(progress, 1)
 
     def _train(self, rows: Rows, sizes: Tensor, grid: Grid, memory: float, search: Search) -> None:

@@ -28,12 +28,8 @@ def pca_winners(rows: Rows, grid: Grid, seed: int) -> Tensor:
 def sampled_nodes(rows: Rows, nodes: int) -> Tensor:
     """Features × nodes: each node is one of the rows, which are in random order."""
     places = torch.arange(min(len(rows), nodes), device=rows.device)
-    columns = rows.take(places).group_sums(places, len(places)).contiguous()
-    return (
-        columns
-        if len(places) == nodes
-        else columns.repeat(1, -(-nodes // len(places)))[:, :nodes].contiguous()
-    )
+    columns = rows.take(places).group_sums(places, len(places))
+    return columns.repeat(1, -(-nodes // len(places)))[:, :nodes].contiguous()
 
 
 def random_nodes(rows: Rows, nodes: int, seed: int) -> Tensor:
