@@ -6,8 +6,10 @@ from typing import Any, Self
 import numpy as np
 import torch
 
+from torchtext_som.evaluation.classification import strongest_terms
 from torchtext_som.models.base import OnEpoch
 from torchtext_som.models.lsa import LSA
+from torchtext_som.models.som import Match
 from torchtext_som.models.topics import TopicMap
 from torchtext_som.support.monitor import Monitor
 from torchtext_som.support.options import Configurable
@@ -24,9 +26,6 @@ class Pipeline(Configurable):
     def __new__(
         cls, vectorizer: Vectorizer | None = None, reduction: LSA | None = None, model: Any = None
     ) -> Any:
-        from torchtext_som.pipeline.classifier import TextClassifier
-        from torchtext_som.pipeline.mapper import Mapper
-
         kind = Mapper if isinstance(model, TopicMap) else TextClassifier
         return super().__new__(kind if cls is Pipeline else cls)
 
@@ -94,3 +93,55 @@ class Pipeline(Configurable):
         self, features: Any, represented: Represented, labels: Any, on_epoch: OnEpoch | None
     ) -> None:
         raise NotImplementedError
+
+
+class Mapper(Pipeline):
+    """It never sees the labels that `fit` is given."""
+
+    unknown_result = "are on node -1"
+    model: TopicMap
+
+    def predict(self, texts: Texts) -> np.ndarray:
+        """Each text's topic, which is −1 when it has no known term."""
+        return self.model.topics_of(self._match(texts).nodes)
+
+    def table(self, texts: Texts) -> dict[str, np.ndarray]:
+        return self.placement(self._match(texts))
+
+    def placement(self, match: Match) -> dict[str, np.ndarray]:
+        """Each document's `node`, its `row` and `col`, its `topic` and its `distance`."""
+        nodes = match.nodes.numpy(force=True)
+        rows, cols = np.where(nodes >= 0, np.divmod(nodes, self.model.som_.grid.cols), -1)
+        topics, distances = self.model.topics_of(match.nodes), match.distances.numpy(force=True)
+        return {"node": nodes, "row": rows, "col": cols, "topic": topics, "distance": distances}
+
+    def _match(self, texts: Texts) -> Match:
+        represented = self.vectorizer.represent(texts)
+        return self.model.match(self.features(represented), self.vectorizer.select(represented))
+
+    def _train(
+        self, features: Any, represented: Represented, labels: Any, on_epoch: OnEpoch | None
+    ) -> None:
+        self.model.fit(features, counts=self.vectorizer.select(represented), on_epoch=on_epoch)
+
+
+class TextClassifier(Pipeline):
+    unknown_result = "their labels are only a guess"
+
+    def predict(self, texts: Texts) -> Any:
+        """Each text's labels, in the form that `fit` was given."""
+        return self.model.predict(self.features(texts))
+
+    def table(self, texts: Texts) -> dict[str, Any]:
+        return {"predicted": self.predict(texts)}
+
+    def strongest_terms(self) -> dict[Any, list[str]]:
+        """By class. Only a linear model's weights belong to terms, if nothing reduced them."""
+        terms = self.vectorizer.terms_ if self.reduction is None else []
+        linear = hasattr(self.model, "term_strengths")
+        return strongest_terms(self.model, terms) if terms and linear else {}
+
+    def _train(
+        self, features: Any, represented: Represented, labels: Any, on_epoch: OnEpoch | None
+    ) -> None:
+        self.model.fit(features, labels, on_epoch=on_epoch)

@@ -17,9 +17,7 @@ from torchtext_som.models.classifiers import LinearSVM, MultinomialNB, SOMClassi
 from torchtext_som.models.lsa import LSA
 from torchtext_som.models.som import SOM
 from torchtext_som.models.topics import TopicMap, VectorMixture, WordMixture
-from torchtext_som.pipeline.base import Pipeline
-from torchtext_som.pipeline.classifier import TextClassifier
-from torchtext_som.pipeline.mapper import Mapper
+from torchtext_som.pipeline.base import Mapper, Pipeline, TextClassifier
 from torchtext_som.pipeline.migration import from_format_1
 from torchtext_som.support.atomic import atomic
 from torchtext_som.support.cache import digest, files_digest

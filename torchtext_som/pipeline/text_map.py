@@ -12,8 +12,8 @@ from torchtext_som.errors import UserError
 from torchtext_som.matrix import sharding
 from torchtext_som.models.options import TopicMapOptions
 from torchtext_som.models.som import SOM
+from torchtext_som.pipeline.base import Mapper
 from torchtext_som.pipeline.keywords import NodeWords
-from torchtext_som.pipeline.mapper import Mapper
 from torchtext_som.pipeline.recipe import Recipe
 from torchtext_som.report.figure import map_svg
 from torchtext_som.report.html import map_page, notebook_frame

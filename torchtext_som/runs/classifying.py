@@ -10,7 +10,7 @@ from torchtext_som.evaluation import classification
 from torchtext_som.evaluation.classification import classification_scores
 from torchtext_som.evaluation.splits import Fold, make_splits
 from torchtext_som.matrix.rows import Rows
-from torchtext_som.pipeline.classifier import TextClassifier
+from torchtext_som.pipeline.base import TextClassifier
 from torchtext_som.report.board import Board
 from torchtext_som.report.tables import write_csv
 from torchtext_som.runs.dataset import Dataset

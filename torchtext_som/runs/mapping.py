@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from torchtext_som.evaluation.clustering import clustering_scores
-from torchtext_som.pipeline.mapper import Mapper
+from torchtext_som.pipeline.base import Mapper
 from torchtext_som.pipeline.text_map import TextMap
 from torchtext_som.report.board import Board
 from torchtext_som.report.figure import map_svg
