@@ -9,11 +9,11 @@ import numpy as np
 
 from torchtext_som.arabic import lexicon
 from torchtext_som.arabic.affixes import enclitics
-from torchtext_som.arabic.derived import NO_ROOT
-from torchtext_som.arabic.forms import build_index
+from torchtext_som.arabic.derived import NO_ROOT, derived_words, numbered
 from torchtext_som.arabic.hmm import viterbi
 from torchtext_som.arabic.keys import ROOT_SIZES, spell
-from torchtext_som.arabic.language_model import OUTSIDE, LanguageModel, word_keys
+from torchtext_som.arabic.language_model import OUTSIDE, LanguageModel, Lemmas, word_keys
+from torchtext_som.arabic.listed import corpus_names, with_listed
 from torchtext_som.arabic.patterns import dependence
 from torchtext_som.arabic.stem_index import StemIndex, cut_words, map_batches
 from torchtext_som.arabic.stemmers import RootStemmer, root_stemmer, shortened
@@ -137,3 +137,27 @@ def _joined(parts: Sequence[Readings]) -> Readings:
 def analyser() -> Analyser:
     key = [lexicon.version(), code_digest("arabic/*.py", "support/*.py")]
     return Analyser(cached("arabic-forms", key, build_index), root_stemmer())
+
+
+def build_index() -> Entry:
+    """Every stem of the lexicon, the lexemes that they inflect, and the language model."""
+    lemmas = Lemmas()
+    forms, by_root = lexicon.derived_forms()
+    roots, lexemes, derived = derived_words(forms, by_root, lemmas)
+    names = [*lexicon.listed_forms(), *((f, "") for f in corpus_names(lemmas, lexemes, derived))]
+    roots, lexemes, listed = with_listed(names, forms, roots, lexemes, lemmas)
+    key, lexeme, form = map(np.concatenate, zip(derived, listed, strict=True))
+
+    patterns, pattern = numbered(f.pattern for f in forms)
+    kind = np.array([f.kind for f in forms], np.uint8)
+    score = np.log([f.weight for f in forms], dtype=np.float32)
+    of_lemma = np.bincount(lexemes.lemma, lexemes.share, len(lemmas.places))
+    return {
+        **StemIndex.build(key, kind.take(form), score.take(form), lexeme, pattern.take(form)),
+        **lemmas.model(unseen=of_lemma),
+        "roots": roots,
+        "patterns": patterns,
+        "lexeme_root": lexemes.root,
+        "lexeme_lemma": lexemes.lemma,
+        "lexeme_score": np.log(lexemes.share / of_lemma.take(lexemes.lemma)),
+    }

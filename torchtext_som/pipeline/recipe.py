@@ -11,9 +11,9 @@ from torchtext_som.models import options as declared
 from torchtext_som.support.options import Configurable, defaults, has_options, option, rules
 from torchtext_som.support.rules import AUTO, SEED, Rule, check, one_of, refuse_unknown
 from torchtext_som.terms import Representation, Words
-from torchtext_som.terms.readable import readable_words
 from torchtext_som.terms.stopwords import LANGUAGE
 from torchtext_som.terms.vectorizer import Vectorizer
+from torchtext_som.terms.words import readable_words
 
 if TYPE_CHECKING:
     from torchtext_som.pipeline.base import Pipeline

@@ -1,7 +1,13 @@
 """Representations: the ways to turn text into terms."""
 
-from torchtext_som.terms.arabic import ArabicHybrid, ArabicKhoja, ArabicLight, ArabicNgram
-from torchtext_som.terms.arabic_roots import ArabicFuzzy, ArabicRoots
+from torchtext_som.terms.arabic import (
+    ArabicFuzzy,
+    ArabicHybrid,
+    ArabicKhoja,
+    ArabicLight,
+    ArabicNgram,
+    ArabicRoots,
+)
 from torchtext_som.terms.base import Representation, Vectors
 from torchtext_som.terms.concepts import WordNetConcepts
 from torchtext_som.terms.counts import Counts, count_ids, count_words

@@ -1,4 +1,5 @@
-"""The four Arabic stemmers that Hadni et al. compare. Each word is stemmed without its context."""
+"""Arabic terms: the four stemmers that Hadni et al. compare, which see no context, and El Hassani's
+descriptors, the root that the HMM chooses for each token in its sentence."""
 
 from dataclasses import KW_ONLY, field
 from itertools import chain, compress
@@ -100,3 +101,43 @@ class ArabicNgram(ArabicWords):
         ]
         sources = np.arange(len(grams)).repeat(lengths_of(grams))
         return words.regroup(sources, list(chain.from_iterable(grams)))
+
+
+class ArabicRoots(ArabicWords):
+    """Each token counts once for its root. A word with no root, such as a name, is its own term."""
+
+    def count(self, tokens: Tokens) -> Counts:
+        from torchtext_som.arabic.analyser import analyser
+
+        # Stop words are context for their neighbours, so they go only after the choice.
+        states = analyser().states(tokens.words)
+        chosen = analyser().choose(states, tokens.ids, tokens.sentences)
+        is_used = np.bincount(chosen, minlength=len(states.word)) > 0
+        kept = np.flatnonzero(is_used & self.is_content(tokens.words).take(states.word))
+        columns = np.full(len(is_used), -1, np.int32)
+        columns[kept] = np.arange(len(kept))
+        states = states.take(kept)
+
+        roots, words = analyser().roots, fold(tokens.words)
+        pairs = zip(states.root.tolist(), states.word.tolist(), strict=True)
+        terms = [roots[root] or words[word] for root, word in pairs]
+        counts = count_ids(chosen, tokens.documents, terms, columns)
+        return counts.regroup(
+            np.arange(len(kept)), terms, self._worth(analyser().dependence(states))
+        )
+
+    def _worth(self, dependence: np.ndarray) -> np.ndarray | None:
+        return None
+
+    def resources(self) -> dict[str, str]:
+        from torchtext_som.arabic import lexicon
+
+        return lexicon.resources()
+
+
+class ArabicFuzzy(ArabicRoots):
+    """The fuzzy term frequency: a token counts R = 1 / (1 + n) for its root, where n is the number
+    of letters that its pattern puts before or between the root's."""
+
+    def _worth(self, dependence: np.ndarray) -> np.ndarray | None:
+        return dependence

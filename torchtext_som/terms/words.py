@@ -68,3 +68,19 @@ class Words(Representation):
         if self.stop_words is not None and self.stop_words != "auto":
             params["stop_words"] = sorted(stop_list(self.stop_words, self.read_as))
         return params
+
+
+class SpelledWords(Words):
+    """Words without Arabic folding, which makes them look misspelled."""
+
+    def count(self, tokens: Tokens) -> Counts:
+        return self.content_words(tokens)
+
+
+def readable_words(terms: Representation, language: str) -> Words:
+    """The words that keywords are drawn from, whatever terms a model was trained on: in the
+    representation's own language, less its stop words, where it has them."""
+    language = getattr(terms, "language", language)
+    stop_words = getattr(terms, "stop_words", None) or "auto"
+    kind = SpelledWords if language == "arabic" else Words
+    return kind(language=language, stop_words=stop_words)
