@@ -1,5 +1,6 @@
 """Reuters-21578, Distribution 1.0 (David D. Lewis), and its usual subsets."""
 
+import hashlib
 import os
 import tarfile
 import zlib
@@ -8,9 +9,9 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from torchtext_som.corpus.base import Corpus, Documents, in_batches
-from torchtext_som.corpus.builtin.download import download
 from torchtext_som.corpus.builtin.sgml import Story, stories
 from torchtext_som.errors import UserError
+from torchtext_som.support.atomic import atomic
 from torchtext_som.support.decoding import expanded
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import NONE, PATH, one_of
@@ -18,7 +19,8 @@ from torchtext_som.support.rules import NONE, PATH, one_of
 URL = "https://kdd.ics.uci.edu/databases/reuters21578/reuters21578.tar.gz"
 SHA256 = "3bae43c9b14e387f76a61b6d82bf98a4fb5d3ef99ef7e7075ff2ccbcf59f9d30"
 PARTS = "reut2-*.sgm"
-MAX_PART_BYTES = 20_000_000  # the largest has 1.5 MB
+MAX_BYTES, MAX_PART_BYTES = 100_000_000, 20_000_000  # the largest part has 1.5 MB
+TIMEOUT_SECONDS = 20
 R8 = {"acq", "crude", "earn", "grain", "interest", "money-fx", "ship", "trade"}
 
 
@@ -62,13 +64,42 @@ def _downloaded() -> Path:
     archive = folder() / "downloads" / "reuters21578.tar.gz"
     try:
         if not archive.exists():
-            download(URL, archive, SHA256)
+            _download(archive)
     except OSError as error:
         raise UserError(
             f"cannot download Reuters-21578 ({getattr(error, 'reason', error)}): "
             f"get {URL} and set corpus.path to it"
         ) from None
     return archive
+
+
+def _download(archive: Path) -> None:
+    """Any failure is an OSError, and leaves no file."""
+    from http.client import HTTPException
+    from urllib.request import urlopen
+
+    from filelock import FileLock
+    from tqdm import tqdm
+
+    archive.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{archive}.lock"):  # the jobs of a sweep all ask at once
+        if archive.exists():
+            return
+        data = bytearray()
+        try:
+            with (
+                urlopen(URL, timeout=TIMEOUT_SECONDS) as response,
+                tqdm(desc="Downloading", total=response.length, unit="B", unit_scale=True) as bar,
+            ):
+                while len(data) < MAX_BYTES and (block := response.read(1 << 16)):
+                    data += block
+                    bar.update(len(block))
+        except HTTPException as error:
+            raise OSError("the connection broke") from error
+        if hashlib.sha256(data).hexdigest() != SHA256:
+            raise OSError("what arrived has the wrong checksum")
+        with atomic(archive) as draft:
+            draft.write_bytes(data)
 
 
 def _parts(path: Path) -> Iterator[tuple[str, bytes]]:
