@@ -1,8 +1,7 @@
 """Map and classify text with self-organizing maps."""
 
-from typing import TYPE_CHECKING
-
-from torchtext_som.support.lazy import lazy_names
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from torchtext_som.errors import UserError as UserError
@@ -23,17 +22,23 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
-__all__, __getattr__ = lazy_names(
-    __name__,
-    {
-        "errors": ["UserError"],
-        "models.classifiers": ["LinearSVM", "MultinomialNB", "SOMClassifier"],
-        "models.lsa": ["LSA"],
-        "models.som": ["SOM"],
-        "models.topics": ["TopicFinder", "TopicMap", "VectorMixture", "WordMixture"],
-        "pipeline.base": ["Pipeline"],
-        "pipeline.storage": ["load", "save"],
-        "pipeline.text_map": ["map_texts"],
-        "terms.vectorizer": ["Vectorizer"],
-    },
-)
+# A name imports its module on first use, because torch takes a second to import.
+_MODULES = {
+    "errors": ["UserError"],
+    "models.classifiers": ["LinearSVM", "MultinomialNB", "SOMClassifier"],
+    "models.lsa": ["LSA"],
+    "models.som": ["SOM"],
+    "models.topics": ["TopicFinder", "TopicMap", "VectorMixture", "WordMixture"],
+    "pipeline.base": ["Pipeline"],
+    "pipeline.storage": ["load", "save"],
+    "pipeline.text_map": ["map_texts"],
+    "terms.vectorizer": ["Vectorizer"],
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

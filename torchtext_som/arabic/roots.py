@@ -9,6 +9,7 @@ from numbers import Real
 from torchtext_som.arabic.normalize import one_hamza
 from torchtext_som.errors import UserError
 from torchtext_som.support.cleaning import clean
+from torchtext_som.support.decoding import read_text
 from torchtext_som.support.rules import AUTO, PATH, Rule
 
 # "auto" for the lexicon's, a file, a list of roots, or roots with their frequencies.
@@ -52,8 +53,6 @@ def own_roots(roots: Roots) -> dict[str, float]:
 
 def _read(path: str | os.PathLike[str]) -> Iterator[tuple[str, float, str]]:
     """Lines of roots, or of one root and its frequency; # starts a comment."""
-    from torchtext_som.support.decoding import read_text
-
     for number, line in enumerate(read_text(path).splitlines(), 1):
         fields = re.findall(r"[^\s,;،]+", line.partition("#")[0])
         counted = len(fields) == 2 and _NUMBER.fullmatch(fields[1])

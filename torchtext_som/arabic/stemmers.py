@@ -7,12 +7,12 @@ dictionary's roots cast in every pattern. They differ in which reading they acce
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from torchtext_som.arabic import lexicon
 from torchtext_som.arabic.affixes import proclitics, suffixes
+from torchtext_som.arabic.dice import DiceIndex
 from torchtext_som.arabic.keys import LONGEST, fill, spell
 from torchtext_som.arabic.light import light
 from torchtext_som.arabic.normalize import clean_words, is_arabic
@@ -22,9 +22,6 @@ from torchtext_som.arabic.stem_index import Cuts, Matches, StemIndex, cut_words,
 from torchtext_som.arabic.table import best_of_runs
 from torchtext_som.support import cache
 from torchtext_som.support.rules import check, one_of
-
-if TYPE_CHECKING:
-    from torchtext_som.arabic.dice import DiceIndex
 
 _METHOD = one_of("light", "khoja", "hybrid")
 _PLAUSIBLE = np.log(1e-3)  # rare affixes around a rare pattern fit nearly any foreign name
@@ -55,9 +52,7 @@ class RootStemmer:
         self.root_scores: np.ndarray = entry["root_scores"]
 
     @cached_property
-    def dice(self) -> "DiceIndex":
-        from torchtext_som.arabic.dice import DiceIndex
-
+    def dice(self) -> DiceIndex:
         return DiceIndex(self.roots)
 
     def khoja(self, words: list[str]) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from torchtext_som.errors import UserError
 from torchtext_som.evaluation.labels import Labels, in_order
@@ -48,8 +49,6 @@ def confusion_matrix(true: Any, predicted: Any) -> tuple[list[Any], np.ndarray]:
     With several labels a document, a label that is found counts on the diagonal, and each missed
     label counts once against each label that was wrongly given in its place.
     """
-    from scipy import sparse
-
     true, predicted = _aligned(true, predicted)
     shape = len(true), len(true.classes)
     wanted, given = (

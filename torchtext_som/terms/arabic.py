@@ -6,8 +6,12 @@ from itertools import chain, compress
 
 import numpy as np
 
+from torchtext_som.arabic import lexicon
+from torchtext_som.arabic.analyser import analyser
+from torchtext_som.arabic.light import light
 from torchtext_som.arabic.normalize import fold, is_arabic
 from torchtext_som.arabic.roots import ROOTS, Roots, is_auto, own_roots
+from torchtext_som.arabic.stemmers import root_stemmer
 from torchtext_som.support.arrays import lengths_of, sorted_dictionary, string_array
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import FLAG, whole
@@ -47,8 +51,6 @@ class ArabicLight(_Stemmed):
     """Larkey's light10 stems: the folded word less one prefix and its suffixes."""
 
     def stems(self, words: list[str]) -> list[str]:
-        from torchtext_som.arabic.light import light
-
         return light(words)
 
 
@@ -58,8 +60,6 @@ class _Rooted(_Stemmed):
     roots: Roots = option("auto", ROOTS)
 
     def resources(self) -> dict[str, str]:
-        from torchtext_som.arabic import lexicon
-
         return lexicon.resources() if is_auto(self.roots) else {}
 
     def portable_params(self) -> dict[str, object]:
@@ -71,8 +71,6 @@ class ArabicKhoja(_Rooted):
     """Khoja's roots: the first that the dictionary `roots` accepts as affixes come off."""
 
     def stems(self, words: list[str]) -> list[str]:
-        from torchtext_som.arabic.stemmers import root_stemmer
-
         return fold(root_stemmer(self.roots).khoja(words))
 
 
@@ -80,8 +78,6 @@ class ArabicHybrid(_Rooted):
     """Hadni et al.'s roots: those in the dictionary `roots` nearest to the reduced words."""
 
     def stems(self, words: list[str]) -> list[str]:
-        from torchtext_som.arabic.stemmers import root_stemmer
-
         return fold(root_stemmer(self.roots).hybrid(words))
 
 
@@ -107,8 +103,6 @@ class ArabicRoots(ArabicWords):
     """Each token counts once for its root. A word with no root, such as a name, is its own term."""
 
     def count(self, tokens: Tokens) -> Counts:
-        from torchtext_som.arabic.analyser import analyser
-
         # Stop words are context for their neighbours, so they go only after the choice.
         states = analyser().states(tokens.words)
         chosen = analyser().choose(states, tokens.ids, tokens.sentences)
@@ -130,8 +124,6 @@ class ArabicRoots(ArabicWords):
         return None
 
     def resources(self) -> dict[str, str]:
-        from torchtext_som.arabic import lexicon
-
         return lexicon.resources()
 
 

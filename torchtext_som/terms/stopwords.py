@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from torchtext_som.errors import UserError
+from torchtext_som.support.decoding import read_text
 from torchtext_som.support.rules import AUTO, NONE, PATH, Rule, one_of
 from torchtext_som.terms.tokens import tokenize
 
@@ -70,8 +71,6 @@ def stop_list(choice: StopWords, language: str) -> frozenset[str]:
     if choice == "auto":
         return _built_in(language)
     if isinstance(choice, str | os.PathLike):
-        from torchtext_som.support.decoding import read_text
-
         if choice in LANGUAGES:
             raise UserError(
                 f"stop_words takes a file or a list; for that list, set language={choice}"

@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY
 
 import numpy as np
 
+from torchtext_som.arabic.normalize import fold, fold_text
 from torchtext_som.support.arrays import as_mask, lengths_of, sorted_dictionary, split_lines
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import AUTO, FLAG, whole
@@ -31,8 +32,6 @@ class Words(Representation):
     def count(self, tokens: Tokens) -> Counts:
         if self.language != "arabic":
             return self.content_words(tokens)
-        from torchtext_som.arabic.normalize import fold_text
-
         keep = self.is_content(tokens.words)
         columns = np.full(len(keep), -1, np.int32)
         folded = split_lines(fold_text("\n".join(tokens.words)))[: len(keep)]
@@ -43,8 +42,6 @@ class Words(Representation):
         """The words as terms: in Arabic, with the letters that writers confuse folded together."""
         if self.language != "arabic":
             return words
-        from torchtext_som.arabic.normalize import fold
-
         return fold(words)
 
     def content_words(self, tokens: Tokens) -> Counts:

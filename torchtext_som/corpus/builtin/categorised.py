@@ -6,6 +6,7 @@ from typing import Any
 
 from torchtext_som.corpus.base import Corpus, Document, Documents, in_batches
 from torchtext_som.errors import UserError
+from torchtext_som.support.cache import files_digest
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import TEXT
 
@@ -22,8 +23,6 @@ class NLTKCorpus(Corpus):
         return in_batches(_documents(self._reader()))
 
     def _content(self) -> object:
-        from torchtext_som.support.cache import files_digest
-
         root = self._reader().root
         if hasattr(root, "zipfile"):
             return files_digest([Path(root.zipfile.filename)])

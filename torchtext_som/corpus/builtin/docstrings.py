@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from torchtext_som.corpus.base import Corpus, Document, Documents, in_batches
+from torchtext_som.support.cache import files_digest
 from torchtext_som.support.options import has_options
 
 PACKAGES = (
@@ -26,8 +27,6 @@ class Docstrings(Corpus):
         return in_batches(document for package in PACKAGES for document in _documents(package))
 
     def _content(self) -> object:
-        from torchtext_som.support.cache import files_digest
-
         return files_digest(path for package in PACKAGES for _, path in _modules(package))
 
 

@@ -12,6 +12,7 @@ from torchtext_som.corpus.base import Corpus, Documents, in_batches
 from torchtext_som.corpus.builtin.sgml import Story, stories
 from torchtext_som.errors import UserError
 from torchtext_som.support.atomic import atomic
+from torchtext_som.support.cache import files_digest, folder
 from torchtext_som.support.decoding import expanded
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import NONE, PATH, one_of
@@ -43,8 +44,6 @@ class Reuters(Corpus):
         return in_batches(_subset(found, self.subset))
 
     def _content(self) -> object:
-        from torchtext_som.support.cache import files_digest
-
         return files_digest(self._files())
 
     def _files(self) -> list[Path]:
@@ -59,8 +58,6 @@ class Reuters(Corpus):
 
 
 def _downloaded() -> Path:
-    from torchtext_som.support.cache import folder
-
     archive = folder() / "downloads" / "reuters21578.tar.gz"
     try:
         if not archive.exists():
