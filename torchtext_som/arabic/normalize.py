@@ -15,13 +15,10 @@ is_arabic = re.compile("[ء-يٮ-ۓ]+").fullmatch
 
 def fold(words: list[str]) -> list[str]:
     """Cleaned words with one alef, yeh for alef maqsura and heh for teh marbuta, as in light10."""
-    return fold_text("\n".join(words)).split("\n") if words else []
-
-
-def fold_text(text: str) -> str:
+    text = "\n".join(words)
     for old, new in _FOLDED.items():
         text = text.replace(old, new)
-    return text
+    return text.split("\n") if words else []
 
 
 def one_hamza(text: str) -> str:

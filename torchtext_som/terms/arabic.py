@@ -2,7 +2,7 @@
 descriptors, the root that the HMM chooses for each token in its sentence."""
 
 from dataclasses import KW_ONLY, field
-from itertools import chain, compress
+from itertools import chain
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from torchtext_som.arabic.light import light
 from torchtext_som.arabic.normalize import fold, is_arabic
 from torchtext_som.arabic.roots import ROOTS, Roots, is_auto, own_roots
 from torchtext_som.arabic.stemmers import root_stemmer
-from torchtext_som.support.arrays import lengths_of, sorted_dictionary, string_array
+from torchtext_som.support.arrays import lengths_of
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import FLAG, whole
 from torchtext_som.terms.counts import Counts, count_ids
@@ -35,27 +35,15 @@ class ArabicWords(Words):
         return keep
 
 
-class _Stemmed(ArabicWords):
-    def count(self, tokens: Tokens) -> Counts:
-        keep = self.is_content(tokens.words)
-        columns = np.full(len(keep), -1, np.int32)
-        stems = self.stems(list(compress(tokens.words, keep.tolist())))
-        terms, columns[keep] = sorted_dictionary(string_array(stems))
-        return count_ids(tokens.ids, tokens.documents, terms, columns)
-
-    def stems(self, words: list[str]) -> list[str]:
-        raise NotImplementedError
-
-
-class ArabicLight(_Stemmed):
+class ArabicLight(ArabicWords):
     """Larkey's light10 stems: the folded word less one prefix and its suffixes."""
 
-    def stems(self, words: list[str]) -> list[str]:
-        return light(words)
+    def count(self, tokens: Tokens) -> Counts:
+        return self.count_as(tokens, light)
 
 
 @has_options
-class _Rooted(_Stemmed):
+class _Rooted(ArabicWords):
     _: KW_ONLY
     roots: Roots = option("auto", ROOTS)
 
@@ -70,15 +58,15 @@ class _Rooted(_Stemmed):
 class ArabicKhoja(_Rooted):
     """Khoja's roots: the first that the dictionary `roots` accepts as affixes come off."""
 
-    def stems(self, words: list[str]) -> list[str]:
-        return fold(root_stemmer(self.roots).khoja(words))
+    def count(self, tokens: Tokens) -> Counts:
+        return self.count_as(tokens, lambda words: fold(root_stemmer(self.roots).khoja(words)))
 
 
 class ArabicHybrid(_Rooted):
     """Hadni et al.'s roots: those in the dictionary `roots` nearest to the reduced words."""
 
-    def stems(self, words: list[str]) -> list[str]:
-        return fold(root_stemmer(self.roots).hybrid(words))
+    def count(self, tokens: Tokens) -> Counts:
+        return self.count_as(tokens, lambda words: fold(root_stemmer(self.roots).hybrid(words)))
 
 
 @has_options

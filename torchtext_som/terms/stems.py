@@ -2,8 +2,6 @@
 
 from dataclasses import KW_ONLY
 
-import numpy as np
-
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import AUTO, Rule
 from torchtext_som.terms.counts import Counts
@@ -25,8 +23,7 @@ class Stems(Words):
     language: str = option("auto", AUTO | STEMMER_LANGUAGE)
 
     def count(self, tokens: Tokens) -> Counts:
-        words = self.content_words(tokens)
-        return words.regroup(np.arange(len(words.terms)), snowball(words.terms, self.read_as))
+        return self.count_as(tokens, lambda words: snowball(words, self.read_as))
 
 
 def snowball(words: list[str], language: str) -> list[str]:

@@ -1,11 +1,13 @@
 """Words, and the base of every representation that maps each distinct word to terms."""
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY
+from itertools import compress
 
 import numpy as np
 
-from torchtext_som.arabic.normalize import fold, fold_text
-from torchtext_som.support.arrays import as_mask, lengths_of, sorted_dictionary, split_lines
+from torchtext_som.arabic.normalize import fold
+from torchtext_som.support.arrays import lengths_of, sorted_dictionary, split_lines
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import AUTO, FLAG, whole
 from torchtext_som.terms.base import Representation
@@ -32,17 +34,19 @@ class Words(Representation):
     def count(self, tokens: Tokens) -> Counts:
         if self.language != "arabic":
             return self.content_words(tokens)
+        return self.count_as(tokens, fold)
+
+    def count_as(self, tokens: Tokens, reduce: Callable[[list[str]], list[str]]) -> Counts:
+        """Counts of the words that pass the filters, each as the term that `reduce` makes of it."""
         keep = self.is_content(tokens.words)
+        stems = reduce(list(compress(tokens.words, keep.tolist())))
         columns = np.full(len(keep), -1, np.int32)
-        folded = split_lines(fold_text("\n".join(tokens.words)))[: len(keep)]
-        terms, columns[keep] = sorted_dictionary(folded.filter(as_mask(keep)))
+        terms, columns[keep] = sorted_dictionary(split_lines("\n".join(stems))[: len(stems)])
         return count_ids(tokens.ids, tokens.documents, terms, columns)
 
     def spell(self, words: list[str]) -> list[str]:
         """The words as terms: in Arabic, with the letters that writers confuse folded together."""
-        if self.language != "arabic":
-            return words
-        return fold(words)
+        return fold(words) if self.language == "arabic" else words
 
     def content_words(self, tokens: Tokens) -> Counts:
         """Counts of the words that pass the filters, as they were spelled."""
