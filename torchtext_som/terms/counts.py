@@ -48,14 +48,9 @@ class Counts:
         values = np.ones(len(columns)) if weights is None else weights
         shape = (len(self.terms), len(terms))
         mapping = sparse.csr_matrix((values, (sources, columns)), shape, dtype=np.float32)
-
-        def regrouped(span: tuple[int, int]) -> CsrChunk:
-            block = self.matrix[slice(*span)] @ mapping
-            block.sort_indices()
-            return block.data, block.indices, np.diff(block.indptr)
-
-        parts = thread_map(regrouped, even_spans(self.matrix.indptr, CHUNK))
-        return Counts(stack(parts, len(terms), self.matrix.nnz), terms)
+        matrix = self.matrix @ mapping
+        matrix.sort_indices()
+        return Counts(matrix, terms)
 
 
 def count_words(tokens: Tokens, keep: np.ndarray | None = None) -> Counts:
