@@ -55,10 +55,9 @@ class Vectorizer(Estimator):
         if isinstance(counts := self.represent(texts), Vectors):
             self.load_state_dict({"terms": [], "weights": []})
             return self
-        scheme = SCHEMES[self.weighting]
-        documents, sums = _term_sums(counts, scheme.needs_totals)
+        documents, sums = _term_sums(counts)
         kept = self._choose(sums[0], documents)
-        weights = scheme.term(TermStatistics(documents, *sums[:, kept]))
+        weights = SCHEMES[self.weighting].term(TermStatistics(documents, *sums[:, kept]))
         if not weights.any():
             raise UserError(
                 f"weighting={self.weighting} gives every term the weight 0, because all "
@@ -153,19 +152,15 @@ class Vectorizer(Estimator):
         return stack(parts, len(self.terms_), matrix.nnz)
 
 
-def _term_sums(counts: Counts, totals: bool) -> tuple[int, np.ndarray]:
+def _term_sums(counts: Counts) -> tuple[int, np.ndarray]:
     """The number of documents, and the three sums of `TermStatistics` for each term."""
     matrix, width = counts.matrix, len(counts.terms)
 
     def summed(span: tuple[int, int]) -> np.ndarray:
         entries = slice(matrix.indptr[span[0]], matrix.indptr[span[1]])
-        columns, sums = matrix.indices[entries], np.zeros((3, width))
-        sums[0] = np.bincount(columns, minlength=width)
-        if totals:
-            values = matrix.data[entries].astype(np.float64)
-            sums[1] = np.bincount(columns, values, width)
-            sums[2] = np.bincount(columns, values * np.log(values), width)
-        return sums
+        columns, values = matrix.indices[entries], matrix.data[entries].astype(np.float64)
+        addends = None, values, values * np.log(values)
+        return np.array([np.bincount(columns, addend, width) for addend in addends], np.float64)
 
     sums = functools.reduce(np.add, thread_map(summed, spans(matrix.indptr, max(CHUNK, 8 * width))))
     return sharding.summed(len(counts)), sharding.summed(sums)

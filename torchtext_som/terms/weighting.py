@@ -44,10 +44,6 @@ class Scheme:
     # A document is divided by the square root of the sum of its weights to this power.
     power: int | None = None
 
-    @property
-    def needs_totals(self) -> bool:
-        return self.term is _entropy
-
     def apply(
         self, counts: np.ndarray, term_weights: np.ndarray, lengths: np.ndarray
     ) -> np.ndarray:
