@@ -115,9 +115,8 @@ class Rows:
         return self.total(_add(parts))
 
     def column_sums(self) -> Tensor:
-        return self.group_sums(torch.zeros(len(self), dtype=torch.int64, device=self.device), 1)[
-            :, 0
-        ]
+        one_group = torch.zeros(len(self), dtype=torch.int64, device=self.device)
+        return self.group_sums(one_group, 1)[:, 0]
 
     def histogram(self, cells: Tensor, size: int) -> Tensor:
         """How often each number below `size` occurs. `bincount` would wait for a GPU."""

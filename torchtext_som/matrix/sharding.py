@@ -133,8 +133,6 @@ class Shard:
 
 def interleaved(rows: Any) -> Any:
     """The `rows` of all processes, one from each in turn, which is how they were dealt."""
-    if size() == 1:
-        return rows
     shards = gather(rows)
     places = np.concatenate([np.arange(shard.shape[0]) for shard in shards])
     return stacked(shards)[places.argsort(kind="stable")]

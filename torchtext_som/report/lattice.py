@@ -1,6 +1,5 @@
 """The geometry of a map on the page: cells, borders between regions, and places for labels."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +29,7 @@ class Lattice:
         self.corners = np.c_[np.cos(angles), np.sin(angles)] * 0.5 / np.cos(np.pi / sides)
         self.origin = self.positions.min(axis=0) + self.corners.min(axis=0)
         self.extent = self.positions.max(axis=0) + self.corners.max(axis=0) - self.origin
+        self._beside = self.neighbours(wrap=False)
 
     def neighbours(self, *, wrap: bool) -> np.ndarray:
         """The node beyond each side of each cell, or -1."""
@@ -91,7 +91,3 @@ class Lattice:
         order = order[group[order] >= 0]
         columns = (group, (x / total).round(2), (y / total).round(2), cells)
         return list(map(Island, *(column[order].tolist() for column in columns)))
-
-    @cached_property
-    def _beside(self) -> np.ndarray:
-        return self.neighbours(wrap=False)

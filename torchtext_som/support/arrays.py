@@ -57,10 +57,6 @@ def concatenate(parts: Iterable[Sequence[np.ndarray]], room: Sequence[int]) -> l
     return wholes
 
 
-def code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
-
-
 def as_arrow(values: np.ndarray) -> pa.Array:
     buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)

@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 from torchtext_som.support.arrays import (
     as_arrow,
     as_numpy,
-    code_points,
     even_spans,
     lengths_of,
     offsets_of,
@@ -69,7 +68,7 @@ class _Spelling:
     """Words as runs of small big-endian integers, whose bytes sort as the letters do."""
 
     def __init__(self, words: list[str]) -> None:
-        codes = code_points("_".join([*words, ""]))
+        codes = np.frombuffer("_".join([*words, ""]).encode("utf-32-le"), np.uint32)
         occurs = np.bincount(codes, minlength=1) > 0
         occurs[0] = True  # rank 0 pads the shorter n-grams of a range
         self.alphabet = np.flatnonzero(occurs).astype(np.uint32)
