@@ -49,11 +49,6 @@ def long_bag_sums(
     return segment_sums(pieces, torch.searchsorted(cuts, offsets).to(offsets.dtype))
 
 
-def _writable(array: np.ndarray, dtype: type) -> np.ndarray:
-    """Torch warns of read-only arrays, such as joblib's memory maps, so those are copied."""
-    return np.array(array, dtype, order="C", copy=None if array.flags.writeable else True)
-
-
 @dataclass(frozen=True)
 class SparseBlock:
     values: Tensor  # float32
@@ -65,11 +60,13 @@ class SparseBlock:
     @classmethod
     def of(cls, values: Any, columns: Any, starts: np.ndarray, width: int) -> Self:
         """From CSR arrays. `values` and `columns` are both NumPy arrays or both tensors."""
-        starts = _writable(starts, np.int32)
+        # Torch warns of read-only arrays, such as joblib's memory maps, so those are copied.
+        starts = np.require(starts, np.int32, ["C", "W"])
         offsets = torch.from_numpy(starts)
         if isinstance(values, Tensor):
             return cls(values.float(), columns.int(), offsets.to(values.device), starts, width)
-        values, columns = _writable(values, np.float32), _writable(columns, np.int32)
+        values = np.require(values, np.float32, ["C", "W"])
+        columns = np.require(columns, np.int32, ["C", "W"])
         return cls(torch.from_numpy(values), torch.from_numpy(columns), offsets, starts, width)
 
     def __len__(self) -> int:

@@ -90,6 +90,8 @@ class ArabicNgram(ArabicWords):
 class ArabicRoots(ArabicWords):
     """Each token counts once for its root. A word with no root, such as a name, is its own term."""
 
+    fuzzy = False
+
     def count(self, tokens: Tokens) -> Counts:
         # Stop words are context for their neighbours, so they go only after the choice.
         states = analyser().states(tokens.words)
@@ -104,12 +106,8 @@ class ArabicRoots(ArabicWords):
         pairs = zip(states.root.tolist(), states.word.tolist(), strict=True)
         terms = [roots[root] or words[word] for root, word in pairs]
         counts = count_ids(chosen, tokens.documents, terms, columns)
-        return counts.regroup(
-            np.arange(len(kept)), terms, self._worth(analyser().dependence(states))
-        )
-
-    def _worth(self, dependence: np.ndarray) -> np.ndarray | None:
-        return None
+        weights = analyser().dependence(states) if self.fuzzy else None
+        return counts.regroup(np.arange(len(kept)), terms, weights)
 
     def resources(self) -> dict[str, str]:
         return lexicon.resources()
@@ -119,5 +117,4 @@ class ArabicFuzzy(ArabicRoots):
     """The fuzzy term frequency: a token counts R = 1 / (1 + n) for its root, where n is the number
     of letters that its pattern puts before or between the root's."""
 
-    def _worth(self, dependence: np.ndarray) -> np.ndarray | None:
-        return dependence
+    fuzzy = True
