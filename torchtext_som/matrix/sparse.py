@@ -15,7 +15,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from torchtext_som.matrix.memory import allocate, workspace
+from torchtext_som.matrix.memory import workspace
 from torchtext_som.support.threads import spans
 
 # A GPU sums each bag in one thread, so a frequent term's documents are summed in pieces this long.
@@ -49,11 +49,6 @@ def long_bag_sums(
     return segment_sums(pieces, torch.searchsorted(cuts, offsets).to(offsets.dtype))
 
 
-def _writable(array: np.ndarray, dtype: type) -> np.ndarray:
-    """Torch warns of read-only arrays, such as joblib's memory maps, so those are copied."""
-    return np.array(array, dtype, order="C", copy=None if array.flags.writeable else True)
-
-
 @dataclass(frozen=True)
 class SparseBlock:
     values: Tensor  # float32
@@ -65,11 +60,13 @@ class SparseBlock:
     @classmethod
     def of(cls, values: Any, columns: Any, starts: np.ndarray, width: int) -> Self:
         """From CSR arrays. `values` and `columns` are both NumPy arrays or both tensors."""
-        starts = _writable(starts, np.int32)
+        # Torch warns of read-only arrays, such as joblib's memory maps, so those are copied.
+        starts = np.require(starts, np.int32, ["C", "W"])
         offsets = torch.from_numpy(starts)
         if isinstance(values, Tensor):
             return cls(values.float(), columns.int(), offsets.to(values.device), starts, width)
-        values, columns = _writable(values, np.float32), _writable(columns, np.int32)
+        values = np.require(values, np.float32, ["C", "W"])
+        columns = np.require(columns, np.int32, ["C", "W"])
         return cls(torch.from_numpy(values), torch.from_numpy(columns), offsets, starts, width)
 
     def __len__(self) -> int:
@@ -100,9 +97,6 @@ class SparseBlock:
         return sparse.csr_matrix(arrays, (len(self), self.width))
 
     def take(self, rows: Tensor) -> "SparseBlock":
-        if self.values.is_cpu:
-            taken = self.to_host()[rows.numpy()]
-            return self.of(taken.data, taken.indices, taken.indptr, self.width)
         lengths = self.offsets.diff()[rows]
         offsets = torch.cat([lengths.new_zeros(1), lengths.cumsum(0, dtype=torch.int32)])
         starts = offsets.numpy(force=True)
@@ -114,8 +108,6 @@ class SparseBlock:
 
     def spread(self, per_row: Tensor) -> Tensor:
         """Each row's value, once for each of its entries."""
-        if per_row.is_cpu:  # NumPy repeats values directly, torch first builds an index
-            return torch.from_numpy(per_row.numpy(force=True).repeat(np.diff(self.starts)))
         return per_row.repeat_interleave(self.offsets.diff(), output_size=len(self.values))
 
     def scaled(self, factors: Tensor) -> "SparseBlock":
@@ -192,7 +184,7 @@ class SparseBlock:
     def group_sums(self, groups: Tensor, count: int, dtype: torch.dtype) -> Tensor:
         cells = self.spread(groups).add_(self.columns, alpha=count)
         if self.values.is_cpu:  # where entries are added in order
-            sums = allocate(self.width, count, groups.device, dtype).zero_()
+            sums = self.values.new_zeros(self.width, count, dtype=dtype)
             sums.view(-1).scatter_add_(0, cells, self.values.to(dtype))
             return sums
         # Integer atomics add up to the same total in any order, which float atomics do not.

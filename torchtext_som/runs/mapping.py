@@ -10,7 +10,7 @@ import numpy as np
 from torchtext_som.evaluation.clustering import clustering_scores
 from torchtext_som.evaluation.neighbours import neighbours_kept, pool_of
 from torchtext_som.models.som import Grid
-from torchtext_som.pipeline.mapper import Mapper
+from torchtext_som.pipeline.base import Mapper
 from torchtext_som.pipeline.text_map import TextMap
 from torchtext_som.report.board import Board, write_projector
 from torchtext_som.report.figure import map_svg

@@ -1,13 +1,18 @@
-"""The four Arabic stemmers that Hadni et al. compare. Each word is stemmed without its context."""
+"""Arabic terms: the four stemmers that Hadni et al. compare, which see no context, and El Hassani's
+descriptors, the root that the HMM chooses for each token in its sentence."""
 
 from dataclasses import KW_ONLY, field
-from itertools import chain, compress
+from itertools import chain
 
 import numpy as np
 
+from torchtext_som.arabic import lexicon
+from torchtext_som.arabic.analyser import analyser
+from torchtext_som.arabic.light import light
 from torchtext_som.arabic.normalize import fold, is_arabic
 from torchtext_som.arabic.roots import ROOTS, Roots, is_auto, own_roots
-from torchtext_som.support.arrays import lengths_of, sorted_dictionary, string_array
+from torchtext_som.arabic.stemmers import root_stemmer
+from torchtext_som.support.arrays import lengths_of
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import FLAG, whole
 from torchtext_som.terms.counts import Counts, count_ids
@@ -30,35 +35,19 @@ class ArabicWords(Words):
         return keep
 
 
-class _Stemmed(ArabicWords):
-    def count(self, tokens: Tokens) -> Counts:
-        keep = self.is_content(tokens.words)
-        columns = np.full(len(keep), -1, np.int32)
-        stems = self.stems(list(compress(tokens.words, keep.tolist())))
-        terms, columns[keep] = sorted_dictionary(string_array(stems))
-        return count_ids(tokens.ids, tokens.documents, terms, columns)
-
-    def stems(self, words: list[str]) -> list[str]:
-        raise NotImplementedError
-
-
-class ArabicLight(_Stemmed):
+class ArabicLight(ArabicWords):
     """Larkey's light10 stems: the folded word less one prefix and its suffixes."""
 
-    def stems(self, words: list[str]) -> list[str]:
-        from torchtext_som.arabic.light import light
-
-        return light(words)
+    def count(self, tokens: Tokens) -> Counts:
+        return self.count_as(tokens, light)
 
 
 @has_options
-class _Rooted(_Stemmed):
+class _Rooted(ArabicWords):
     _: KW_ONLY
     roots: Roots = option("auto", ROOTS)
 
     def resources(self) -> dict[str, str]:
-        from torchtext_som.arabic import lexicon
-
         return lexicon.resources() if is_auto(self.roots) else {}
 
     def portable_params(self) -> dict[str, object]:
@@ -69,19 +58,15 @@ class _Rooted(_Stemmed):
 class ArabicKhoja(_Rooted):
     """Khoja's roots: the first that the dictionary `roots` accepts as affixes come off."""
 
-    def stems(self, words: list[str]) -> list[str]:
-        from torchtext_som.arabic.stemmers import root_stemmer
-
-        return fold(root_stemmer(self.roots).khoja(words))
+    def count(self, tokens: Tokens) -> Counts:
+        return self.count_as(tokens, lambda words: fold(root_stemmer(self.roots).khoja(words)))
 
 
 class ArabicHybrid(_Rooted):
     """Hadni et al.'s roots: those in the dictionary `roots` nearest to the reduced words."""
 
-    def stems(self, words: list[str]) -> list[str]:
-        from torchtext_som.arabic.stemmers import root_stemmer
-
-        return fold(root_stemmer(self.roots).hybrid(words))
+    def count(self, tokens: Tokens) -> Counts:
+        return self.count_as(tokens, lambda words: fold(root_stemmer(self.roots).hybrid(words)))
 
 
 @has_options
@@ -100,3 +85,36 @@ class ArabicNgram(ArabicWords):
         ]
         sources = np.arange(len(grams)).repeat(lengths_of(grams))
         return words.regroup(sources, list(chain.from_iterable(grams)))
+
+
+class ArabicRoots(ArabicWords):
+    """Each token counts once for its root. A word with no root, such as a name, is its own term."""
+
+    fuzzy = False
+
+    def count(self, tokens: Tokens) -> Counts:
+        # Stop words are context for their neighbours, so they go only after the choice.
+        states = analyser().states(tokens.words)
+        chosen = analyser().choose(states, tokens.ids, tokens.sentences)
+        is_used = np.bincount(chosen, minlength=len(states.word)) > 0
+        kept = np.flatnonzero(is_used & self.is_content(tokens.words).take(states.word))
+        columns = np.full(len(is_used), -1, np.int32)
+        columns[kept] = np.arange(len(kept))
+        states = states.take(kept)
+
+        roots, words = analyser().roots, fold(tokens.words)
+        pairs = zip(states.root.tolist(), states.word.tolist(), strict=True)
+        terms = [roots[root] or words[word] for root, word in pairs]
+        counts = count_ids(chosen, tokens.documents, terms, columns)
+        weights = analyser().dependence(states) if self.fuzzy else None
+        return counts.regroup(np.arange(len(kept)), terms, weights)
+
+    def resources(self) -> dict[str, str]:
+        return lexicon.resources()
+
+
+class ArabicFuzzy(ArabicRoots):
+    """The fuzzy term frequency: a token counts R = 1 / (1 + n) for its root, where n is the number
+    of letters that its pattern puts before or between the root's."""
+
+    fuzzy = True

@@ -1,10 +1,13 @@
 """Words, and the base of every representation that maps each distinct word to terms."""
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY
+from itertools import compress
 
 import numpy as np
 
-from torchtext_som.support.arrays import as_mask, lengths_of, sorted_dictionary, split_lines
+from torchtext_som.arabic.normalize import fold
+from torchtext_som.support.arrays import lengths_of, sorted_dictionary, split_lines
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import AUTO, FLAG, whole
 from torchtext_som.terms.base import Representation
@@ -31,21 +34,19 @@ class Words(Representation):
     def count(self, tokens: Tokens) -> Counts:
         if self.language != "arabic":
             return self.content_words(tokens)
-        from torchtext_som.arabic.normalize import fold_text
+        return self.count_as(tokens, fold)
 
+    def count_as(self, tokens: Tokens, reduce: Callable[[list[str]], list[str]]) -> Counts:
+        """Counts of the words that pass the filters, each as the term that `reduce` makes of it."""
         keep = self.is_content(tokens.words)
+        stems = reduce(list(compress(tokens.words, keep.tolist())))
         columns = np.full(len(keep), -1, np.int32)
-        folded = split_lines(fold_text("\n".join(tokens.words)))[: len(keep)]
-        terms, columns[keep] = sorted_dictionary(folded.filter(as_mask(keep)))
+        terms, columns[keep] = sorted_dictionary(split_lines("\n".join(stems))[: len(stems)])
         return count_ids(tokens.ids, tokens.documents, terms, columns)
 
     def spell(self, words: list[str]) -> list[str]:
         """The words as terms: in Arabic, with the letters that writers confuse folded together."""
-        if self.language != "arabic":
-            return words
-        from torchtext_som.arabic.normalize import fold
-
-        return fold(words)
+        return fold(words) if self.language == "arabic" else words
 
     def content_words(self, tokens: Tokens) -> Counts:
         """Counts of the words that pass the filters, as they were spelled."""
@@ -68,3 +69,19 @@ class Words(Representation):
         if self.stop_words is not None and self.stop_words != "auto":
             params["stop_words"] = sorted(stop_list(self.stop_words, self.read_as))
         return params
+
+
+class SpelledWords(Words):
+    """Words without Arabic folding, which makes them look misspelled."""
+
+    def count(self, tokens: Tokens) -> Counts:
+        return self.content_words(tokens)
+
+
+def readable_words(terms: Representation, language: str) -> Words:
+    """The words that keywords are drawn from, whatever terms a model was trained on: in the
+    representation's own language, less its stop words, where it has them."""
+    language = getattr(terms, "language", language)
+    stop_words = getattr(terms, "stop_words", None) or "auto"
+    kind = SpelledWords if language == "arabic" else Words
+    return kind(language=language, stop_words=stop_words)
