@@ -42,7 +42,7 @@ bench: .venv/.installed-bench
 
 .venv/.installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(INSTALL) --editable ".[arabic,sweeps,dev]"
+	$(INSTALL) --editable ".[arabic,documents,sweeps,dev]"
 	touch $@
 
 .venv/.installed-%: .venv/.installed
@@ -53,5 +53,5 @@ $(LOWEST)/.installed: pyproject.toml constraints.txt tests/floors.py
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/python -m tests.floors pins > $(LOWEST)/pins.txt
 	$(LOWEST)/bin/python -m pip install --quiet --constraint $(LOWEST)/pins.txt \
-		--editable ".[arabic,sweeps,dev]"
+		--editable ".[arabic,documents,sweeps,dev]"
 	touch $@

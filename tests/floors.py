@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-EXTRAS = ("arabic", "sweeps")
+EXTRAS = ("arabic", "documents", "sweeps")
 # The tests compare with these, and their pinned versions may refuse the lowest NumPy and SciPy.
 UNPINNED = {"pandas", "scikit-learn"}
 

@@ -5,6 +5,10 @@ class UserError(ValueError):
     """A fault in the input or the options. The message gives the cause and what to change."""
 
 
+class LimitError(UserError):
+    """Input is larger than a stated limit."""
+
+
 class NotFittedError(UserError, AttributeError):
     """A model was used before `fit`. An AttributeError too, so that `hasattr` works on results."""
 

@@ -1,9 +1,15 @@
-import pytest
+import json
 
-from tests.corpus.samples import LABELS, TEXTS, as_csv, save
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.corpus.samples import LABELS, TEXTS, as_csv, as_xlsx, save
 from torchtext_som.corpus import Files
 from torchtext_som.corpus.header import find_header
+from torchtext_som.corpus.ids import SeenIds
 from torchtext_som.errors import UserError
+from torchtext_som.support.arrays import string_array
 
 OTHER = [
     f"Another piece of prose, number {word}"
@@ -51,7 +57,7 @@ def test_obvious_columns(files, table, taken):
 
 @pytest.mark.parametrize("names", [("title", "body"), ("question", "answer"), ("review", "reply")])
 def test_two_plausible_texts_are_listed(files, names):
-    with pytest.raises(UserError, match=f"'{names[0]}', '{names[1]}': set corpus.text"):
+    with pytest.raises(UserError, match=f"several columns of text.*corpus.text={','.join(names)}$"):
         files(dict(zip(names, [TEXTS, OTHER], strict=True))).read()
 
 
@@ -79,14 +85,18 @@ def test_no_label_column(files, none):
 
 @pytest.mark.parametrize("role", ["text", "label", "id", "split"])
 def test_a_wrong_column(files, role):
-    with pytest.raises(UserError, match=f"no column 'x': set corpus.{role} to one of 'text', 'l"):
+    with pytest.raises(
+        UserError, match=f"no column 'x': .*'label'.*corpus.{role}=(text|label|null)$"
+    ):
         files({"text": TEXTS, "label": LABELS}, **{role: "x"}).read()
 
 
 def test_splits(files):
     corpus = files({"text": TEXTS, "part": SPLITS}, split="part")
     assert corpus.read().splits == ["train", "train", "train", "test", "", ""]
-    assert any("'dev'" in note for note in corpus.notes)
+    no_test = files({"text": TEXTS, "split": ["train"] * 3 + ["Eval", "validation", "trian"]})
+    assert no_test.read().splits == ["train"] * 3 + ["test", "test", ""]
+    assert "'trian' in document 6" in "".join(no_test.notes)
     with pytest.raises(UserError, match=r"document 1 of .* split 'farm'.*corpus.split=null"):
         files({"text": TEXTS, "part": LABELS}, split="part").read()
 
@@ -144,3 +154,115 @@ def test_unusual_headers():
 def test_labels_that_take_turns_in_a_long_file(files):
     corpus = files({"n": list(map(str, range(3_000))), "x": TEXTS * 500, "y": LABELS * 500})
     assert corpus.read().labels == [(label,) for label in LABELS * 500]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["News | Tech", "News | Sport", "News"], [("News | Tech",), ("News | Sport",), ("News",)]),
+        (["a|b", "c"], [("a|b",), ("c",)]),
+        (["a | b", "b", "a | c"], [("a", "b"), ("b",), ("a", "c")]),
+        (["250", "250.00", "250.0"], [("250",), ("250.00",), ("250.0",)]),
+        (["1.0", "2.5", ""], [("1",), ("2.5",), ()]),
+    ],
+)
+def test_labels_mean_what_they_say(files, cells, expected):
+    table = {"text": TEXTS, "label": (cells * 3)[:6]}
+    assert files(table).read().labels == (expected * 3)[:6]
+
+
+@pytest.mark.parametrize(
+    "flawed", [["7", "7", "8", "9", "10", "11"], ["7", "", "8", "9", "5", "6"]]
+)
+def test_an_automatic_id_is_unique_and_full(files, flawed):
+    assert files({"tweet_id": flawed, "text": TEXTS}).read().ids == list("123456")
+    assert files({"ID": flawed, "text": TEXTS, "EID": NUMBERS}).read().ids == NUMBERS
+    named = files({"tweet_id": flawed, "text": TEXTS}, id="tweet_id")
+    assert named.read().ids[2:] == flawed[2:]
+    assert any(note.startswith(("Ids that repeat", "Empty ids")) for note in named.notes)
+
+
+def test_an_automatic_id_stays_unique_in_later_shards(tmp_path):
+    for name in ("a.csv", "b.csv"):
+        save(tmp_path, name, as_csv([["id", "text"], *zip(NUMBERS, TEXTS, strict=True)]))
+    assert Files(tmp_path).read().ids[5:7] == ["16", "11#b.csv:1"]
+
+
+@given(st.lists(st.lists(st.text("ab\0", max_size=20), max_size=9), max_size=9))
+def test_repeats_are_found_across_batches(batches):
+    seen, everything = SeenIds(), [cell for batch in batches for cell in batch]
+    found = [flag for batch in batches for flag in seen.repeats(string_array(batch))]
+    assert found == [cell in everything[:at] for at, cell in enumerate(everything)]
+
+
+def test_a_title_that_is_all_a_post_has_is_read(files):
+    titles, bodies = [OTHER[0], "Reply", "Reply", OTHER[1], "Reply", "Reply"], ["", *TEXTS[1:]]
+    documents = files({"title": titles, "body": bodies}).read()
+    assert documents.texts[:2] == [OTHER[0], f"Reply\n{TEXTS[1]}"] and not any(documents.labels)
+
+
+def test_a_papers_text_is_its_title_and_abstract(files):
+    documents = files({"Authors": NAMES, "Title": OTHER, "Abstract": TEXTS, "Type": LABELS}).read()
+    assert documents.texts[0] == f"{OTHER[0]}\n{TEXTS[0]}" and not any(documents.labels)
+
+
+@pytest.mark.parametrize(
+    "text", ["Why, then?,So, what?", ["Why, then?", "So, what?"], "[Why,then?,2]"]
+)
+def test_names_may_hold_commas(files, text):
+    texts = files({"Why, then?": OTHER, "So, what?": TEXTS}, text=text, header=True).read().texts
+    assert texts[0] == f"{OTHER[0]}\n{TEXTS[0]}"
+
+
+QUESTION = "What did you think of the session?"
+IMPORT_IDS = [json.dumps({"ImportId": name}) for name in ("startDate", "_recordId", "QID1")]
+QUALTRICS = [["StartDate", "ResponseId", "Q1"], ["Start Date", "Response ID", QUESTION]]
+
+
+@pytest.mark.parametrize("options", [{}, {"header": True}, {"text": 3}])
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+@pytest.mark.parametrize(
+    "headers",
+    [
+        QUALTRICS,
+        [*QUALTRICS, IMPORT_IDS],
+        [["Start Date", "Respondent ID", QUESTION], ["", "", "Open-Ended Response"]],
+    ],
+)
+def test_a_surveys_further_headers_are_not_documents(tmp_path, headers, suffix, options):
+    rows = headers + [["2024-03-01", *row] for row in zip(NUMBERS, TEXTS, strict=True)]
+    content = as_csv(rows) if suffix == "csv" else as_xlsx(Data=rows)
+    documents = Files(save(tmp_path, f"a.{suffix}", content), **options).read()
+    assert (documents.ids, documents.texts) == (NUMBERS, TEXTS)
+
+
+@pytest.mark.parametrize(
+    ("where", "rows"),
+    [
+        ({"kind": "FARM"}, [0, 2, 4]),
+        ({"kind": "fuel", "Year": [2020, 2022]}, [1, 5]),
+        ("{kind: fuel, year:[2020, '2022']}", [1, 5]),
+        ("{اسم:'Cy de Wit'}", [2]),
+    ],
+)
+def test_where_keeps_rows_and_their_numbers(files, where, rows):
+    years = ["2020", "2020.0", "2021", "2021", "2022", "2022"]
+    documents = files(
+        {"text": TEXTS, "kind": LABELS, "year": years, "اسم": NAMES}, where=where
+    ).read()
+    assert documents.texts == [TEXTS[row] for row in rows]
+    assert documents.ids == [str(row + 1) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [
+        ({"sort": "farm"}, "no column 'sort'"),
+        ({"kind": ["farm", "fule"]}, "'fule'.*it holds 'farm', 'fuel'"),
+        ({"kind": "farm", "text": TEXTS[1]}, "no row meets all"),
+        ("kind=farm", "corpus.where must be"),
+    ],
+)
+def test_mistakes_in_where(files, where, message):
+    with pytest.raises(UserError, match=message):
+        files({"text": TEXTS, "kind": LABELS}, where=where).read()

@@ -19,7 +19,7 @@ BROKEN = {
     "header.csv": ("text,label\n", "holds no documents"),
     "empty.json": ("[]", "holds no documents"),
     "image.csv": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary file"),
-    "paper.pdf": (b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n", r"binary file \(application/pdf"),
+    "paper.pdf": (b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n", "cannot be read as PDF"),
     "wide.csv": (CSV + "Too many, cells,farm\n", "line 9 has 3 cells in a table of 2"),
     "cut.jsonl": ('{"text": "a"}\n\n{"text": "b\n{"text": "c"}', "line 3, column 10 is not valid"),
     "comma.json": ('[\n{"text": "a"},\n]', r"line \d, column \d+ is not valid JSON"),
@@ -57,7 +57,7 @@ def test_line_numbers_hold_across_blocks(tmp_path, monkeypatch):
 )
 @pytest.mark.parametrize("action", [Files.read, Files.fingerprint])
 def test_missing_files(tmp_path, path, message, action):
-    save(tmp_path, "scan.pdf", b"%PDF")
+    save(tmp_path, "scan.tiff", b"II*")
     with pytest.raises(UserError, match=f"{message}.*corpus.path"):
         action(Files(tmp_path / path))
 

@@ -1,6 +1,7 @@
 import gzip
 import json
 
+import pandas as pd
 import pytest
 
 from tests.corpus.samples import LABELS, RECORDS, ROWS, TEXTS, as_csv, save, single
@@ -68,14 +69,41 @@ def test_shards(tmp_path, path):
     assert documents.ids[1:3] == ["part1.csv:2", "part2.tsv:1"]
 
 
-def test_a_test_shard_without_labels(tmp_path):
-    save(tmp_path, "test.csv", as_csv([row[:1] for row in ROWS[:3]]))
-    save(tmp_path, "train.csv", as_csv([["text", "kind"], *ROWS[3:]]))
-    documents = Files(tmp_path / "*.csv", label="kind").read()
-    assert documents.labels == [(), (), *single(LABELS[2:])]
-    assert documents.splits == ["test"] * 2 + ["train"] * 4
-    with pytest.raises(UserError, match="no column 'sort'"):
-        Files(tmp_path / "*.csv", label="sort").read()
+@pytest.mark.parametrize("odd", ["a.csv", "c.csv"])
+@pytest.mark.parametrize(
+    ("lacking", "options"),
+    [("label", {}), ("label", {"label": "label"}), ("title", {"text": "title,text"})],
+)
+def test_a_shard_that_lacks_a_column_is_named(tmp_path, odd, lacking, options):
+    table = pd.DataFrame(RECORDS).assign(title="A title")
+    save(tmp_path, "b.csv", table.to_csv(index=False))
+    save(tmp_path, odd, table.drop(columns=lacking).to_csv(index=False))
+    with pytest.raises(UserError, match=f"{odd} has no column '{lacking}'"):
+        Files(tmp_path, **options).read()
+
+
+def test_new_documents_may_lack_labels(tmp_path):
+    save(tmp_path, "a.csv", as_csv(ROWS))
+    save(tmp_path, "b.csv", as_csv([row[:1] for row in ROWS]))
+    assert Files(tmp_path, prefer={}).read().labels == single(LABELS) + [()] * 6
+
+
+@pytest.mark.parametrize(
+    ("tops", "splits"),
+    [("dev test train", ["", "test", "train"]), ("train validation", ["train", "test"])],
+)
+def test_validation_folders_are_a_split(tmp_path, tops, splits):
+    for top in tops.split():
+        save(tmp_path, f"{top}/pos/a.txt", "Good")
+    documents = Files(tmp_path).read()
+    assert (documents.splits, set(documents.labels)) == (splits, {("pos",)})
+
+
+def test_json_files_with_comments_give_their_own_text(tmp_path):
+    for number, text in enumerate(TEXTS):
+        post = {"id": f"p{number}", "text": text, "comments": [{"text": "First of all, well said"}]}
+        save(tmp_path, f"{number}.json", json.dumps(post))
+    assert Files(tmp_path).read().texts == TEXTS
 
 
 def test_a_shard_without_the_text(tmp_path):

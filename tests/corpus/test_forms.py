@@ -54,6 +54,7 @@ FORMS = {
     "title-padded.csv": as_csv([["Reviews", ""], ["", ""], *ROWS], ";"),
     "title-wide.csv": as_csv([["Exported", "2024-01-01"], *ROWS]),
     "title-strange-names.csv": as_csv([["Survey export"], [], ["v1", "v2"], *ROWS[1:]]),
+    "fenced.csv": f"```csv\n{CSV}```\n",
     "sep.csv": "sep=;\n" + as_csv(ROWS, ";"),
     "empty-rows.csv": as_csv([[], *ROWS[:3], ["", ""], [], *ROWS[3:], ["", ""]]),
     "joined.csv": as_csv(ROWS[:4] + ROWS[:1] + ROWS[4:]),
@@ -186,7 +187,7 @@ def test_two_stray_quotes_that_make_a_pair(tmp_path):
 
 @pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.xlsx", "a.parquet"])
 def test_values_keep_their_meaning(tmp_path, name):
-    labels = ["NA", "None", "1.0", "1", "a|b", "", "null", "=1+1"]
+    labels = ["NA", "None", "1.0", "2.0", "a|b", "", "null", "=1+1"]
     rows = [[f"00{n}", f"Document number {n}", label] for n, label in enumerate(labels)]
     rows[3][1] = ""
     frame = pd.DataFrame(rows, columns=["id", "text", "label"])
@@ -199,7 +200,7 @@ def test_values_keep_their_meaning(tmp_path, name):
     documents, _ = read(tmp_path, name, content[name])
     assert documents.ids == list(frame["id"]) and documents.texts == list(frame["text"])
     assert documents.labels == [
-        *single(["NA", "None", "1", "1"]),
+        *single(["NA", "None", "1", "2"]),
         ("a", "b"),
         (),
         *single(["null", "=1+1"]),
@@ -211,9 +212,9 @@ def test_json_values(tmp_path):
         {"id": 2.0, "text": null, "label": NaN}
         {"text": "2024-01-01", "label": true}
         {"id": "x", "text": ["One.", "Two."], "label": "['p', 'q']"}"""
-    documents, _ = read(tmp_path, "a.jsonl", content)
+    documents, _ = read(tmp_path, "a.jsonl", content, id="id")
     assert documents.ids == ["12345678901234567890123", "2", "3", "x"]
-    assert documents.texts == ["half \ud83d", "", "2024-01-01", "One.\nTwo."]
+    assert documents.texts == ["half ?", "", "2024-01-01", "One.\nTwo."]
     assert documents.labels == [("a|b", "2"), (), ("true",), ("p", "q")]
 
 
@@ -262,3 +263,18 @@ def test_files_from_the_wild(data):
     documents = Files(data / "wild/Restaurant_Reviews.xlsx").read()
     assert Counter(documents.labels) == {("0",): 500, ("1",): 500}
     assert documents.texts[0] == "Wow... Loved this place."
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Wczoraj zgubiłem walizkę na lotnisku i nikt mi nie pomógł, choć prosiłem"),
+        ("cp1254", "Dün havaalanında bagajım kayboldu ve hiç kimse bana yardımcı olmadı"),
+        ("koi8-r", "Вчера в аэропорту потеряли мой чемодан, и никто не помог"),
+        ("cp874", "เมื่อวานกระเป๋าของฉันหายที่สนามบินและไม่มีใครช่วยเลย"),
+        ("big5", "昨天我的行李在機場不見了，沒有人願意幫忙處理"),
+        ("cp1252", "Hier, ma valise a été égarée à l’aéroport et personne ne m’a aidé"),
+    ],
+)
+def test_code_pages(tmp_path, encoding, text):
+    assert read(tmp_path, "a.csv", as_csv([["text"], [text]]).encode(encoding))[0].texts == [text]

@@ -126,7 +126,7 @@ def test_fingerprints_and_option_checks_import_nothing_slow():
     code = """import sys
 from torchtext_som.corpus import *
 Docstrings().fingerprint(), NLTKCorpus().check_options()
-print(*{"torch", "nltk", "pandas", "pyarrow", "chardet"} & set(sys.modules))"""
+print(*{"torch", "nltk", "pandas", "chardet"} & set(sys.modules))"""
     assert not subprocess.check_output([sys.executable, "-c", code]).strip()
 
 

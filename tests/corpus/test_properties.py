@@ -101,4 +101,4 @@ def test_damaged_files_raise_only_user_errors(folder, name, edits):
         data[at : at + length] = new
     with suppress(UserError):
         documents, _ = read(folder, name, bytes(data))
-        assert len(set(map(len, vars(documents).values()))) == 1
+        assert len(documents.ids) == len(documents.texts) == len(documents.splits) == len(documents)

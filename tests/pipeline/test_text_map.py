@@ -1,5 +1,6 @@
 import copy
 
+import pandas as pd
 import pytest
 
 from tests.samples import themed_texts
@@ -50,3 +51,10 @@ def test_a_pipeline_is_of_its_models_kind(model, column):
     pipeline = copy.deepcopy(Pipeline(Vectorizer(), None, model).fit(TEXTS, LABELS))
     assert isinstance(pipeline, Pipeline)
     assert pipeline.table(TEXTS)[column].tolist() == pipeline.predict(TEXTS).tolist()
+
+
+def test_missing_labels_are_no_class_and_a_dict_is_refused():
+    labels = [None, float("nan"), pd.NA, 1.0, ["a", "b"], *LABELS[5:]]
+    assert map_texts(TEXTS, labels=labels).labels[:5] == [(), (), (), ("1",), ("a", "b")]
+    with pytest.raises(UserError, match="not one dict"):
+        map_texts(dict(zip(TEXTS, LABELS, strict=True)))

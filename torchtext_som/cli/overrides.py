@@ -8,7 +8,7 @@ _LISTS = {"corpus.text", "representation.stop_words"}
 _FOLDERS = {"hydra.run.dir", "hydra.sweep.dir"}
 _TEXT = {
     *_LISTS,
-    *(f"corpus.{key}" for key in ("path", "label", "id", "split", "sheet")),
+    *(f"corpus.{key}" for key in ("path", "label", "id", "split", "sheet", "where")),
     *(f"representation.{key}" for key in ("roots", "table", "model", "prompt", "revision")),
 }
 _FLAGS_WITH_VALUE = {
@@ -24,7 +24,7 @@ _FLAGS_WITH_VALUE = {
 _QUOTED = re.compile(r"""(['"]).*\1""", re.DOTALL)
 _CHOICE = re.compile(r"choice\((.*)\)", re.DOTALL)
 _OTHER_FUNCTION = re.compile(r"(range|sort|shuffle|tag|str|int)\(.*\)", re.DOTALL)
-_COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^\[]*\])")
+_COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^\[]*\])(?![^{]*\})")
 
 
 def is_sweep(arguments: list[str]) -> bool:

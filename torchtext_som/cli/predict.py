@@ -11,10 +11,11 @@ from typing import Any
 
 from torchtext_som.cli.console import say
 from torchtext_som.corpus import Files
-from torchtext_som.corpus.sources import TABLES
+from torchtext_som.corpus.formats.suffixes import TABLES
 from torchtext_som.errors import UserError
-from torchtext_som.report.tables import write_csv
+from torchtext_som.report.tables import defused_note, write_csv, write_parquet
 from torchtext_som.report.text import printable
+from torchtext_som.support.arrays import Packed
 from torchtext_som.support.decoding import expanded
 from torchtext_som.support.outputs import claim_file, refuse_inputs
 from torchtext_som.support.plugins import named_class
@@ -37,7 +38,13 @@ def _parser() -> argparse.ArgumentParser:
         default="-",
         help="a file, folder or pattern (default: standard input)",
     )
-    add("-o", "--output", metavar="OUT.csv", default="-", help="default: standard output")
+    add(
+        "-o",
+        "--output",
+        metavar="OUT.csv",
+        default="-",
+        help="or OUT.parquet; default: standard output",
+    )
     add("--text", metavar="COLUMN", default="auto", help="default: the column trained on")
     add("--label", metavar="COLUMN", default="auto", help="a column to copy into the output")
     add("--id", metavar="COLUMN", default="auto", help="a column that names the documents")
@@ -65,16 +72,23 @@ def run(arguments: list[str]) -> int:
     if given.input == "-" and sys.stdin.isatty():
         raise UserError("name an INPUT file, or pipe documents in")
     options = {name: None if (v := getattr(given, name)) == "null" else v for name in _READING}
-    corpus = Files(given.input, split=None, **options)
+    corpus, defused = Files(given.input, split=None).set_params(**options), set[str]()
     try:
         with _output(given, corpus) as output:
-            rows = write_csv(output, _results(given, corpus))
+            if output and _is_parquet(given.output):
+                rows = write_parquet(output, _results(given, corpus))
+            else:
+                rows = write_csv(output, _results(given, corpus), defused)
     except UserError as error:  # the reader words its advice for the train command
         message = str(error)
         for name in _READING:
             message = message.replace(f"corpus.{name}", f"--{name}")
         raise UserError(message.replace("corpus.path", "INPUT")) from error
-    for note in [*corpus.notes, *[f"Wrote {rows:,} rows to {given.output}"] * bool(output)]:
+    if defused:
+        corpus.notes.append(defused_note(defused, "the CSV", "-o FILE.parquet"))
+    if output:
+        corpus.notes.append(f"Wrote {rows:,} rows to {given.output}")
+    for note in corpus.notes:
         say(note, sys.stderr)
     return 0
 
@@ -89,8 +103,8 @@ def _output(given: argparse.Namespace, corpus: Files) -> Iterator[Path | None]:
         yield None
         return
     target = expanded(given.output)
-    if target.suffix.lower() in TABLES - {".csv"} or target.is_dir():
-        raise UserError(f"the output is CSV; give -o a .csv file, not {target}")
+    if target.suffix.lower() in TABLES - {".csv", ".parquet"} or target.is_dir():
+        raise UserError(f"give -o a .csv or .parquet file, not {target}")
     with claim_file(target, inputs, given.overwrite) as draft:
         if not all(map(os.path.isfile, corpus.inputs()[-1:])) and not _holds_results(target):
             raise UserError(
@@ -98,6 +112,10 @@ def _output(given: argparse.Namespace, corpus: Files) -> Iterator[Path | None]:
                 "choose another file for -o"
             )
         yield draft
+
+
+def _is_parquet(name: str) -> bool:
+    return name.lower().endswith(".parquet")
 
 
 def _holds_results(path: Path) -> bool:
@@ -115,10 +133,14 @@ def _results(given: argparse.Namespace, corpus: Files) -> Iterator[dict[str, Any
     corpus.prefer = pipeline.columns
     on_terminal, unknown, documents = given.output == "-" and sys.stdout.isatty(), 0, 0
     for batch in corpus.batches():
-        represented = pipeline.vectorizer.represent(batch.texts)
+        represented = pipeline.vectorizer.represent(Packed(batch.text_array))
         unknown += len(batch) - int(pipeline.knows(represented).sum())
         documents += len(batch)
-        table = {"id": batch.ids, "label": batch.labels, **pipeline.table(represented)}
+        table = {
+            "id": batch.ids if on_terminal else batch.id_array,
+            "label": batch.labels,
+            **pipeline.table(represented),
+        }
         yield {name: list(map(_shown, table[name])) for name in table} if on_terminal else table
     if unknown:
         corpus.notes.append(

@@ -1,5 +1,6 @@
 """A sweep as Hydra runs it: claim its folder, outlast its launcher's failures, and sum it up."""
 
+import shlex
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -60,7 +61,7 @@ def supervise(launch: Callable[..., None]) -> int:
             stopped = _launch_until_done(launch)
         except KeyboardInterrupt:
             if SweepStart.sweep:
-                say(f"To go on, add hydra.sweep.dir={SweepStart.sweep.folder} to the same command.")
+                say(f"To go on, add {_again(SweepStart.sweep)} to the same command.")
             raise
         status = _conclude(SweepStart.sweep) if SweepStart.sweep else 0
     if stopped:
@@ -119,10 +120,14 @@ def _conclude(sweep: Sweep) -> int:
         for name, cause in failed.items():
             say(f"  {name}: {cause}", sys.stderr)
         say(
-            f"Add hydra.sweep.dir={sweep.folder} to the same command to redo only these.",
+            f"Add {_again(sweep)} to the same command to redo only these.",
             sys.stderr,
         )
     return 1 if failed else 0
+
+
+def _again(sweep: Sweep) -> str:
+    return shlex.quote(f"hydra.sweep.dir={sweep.folder}")
 
 
 def _wrong_directions(jobs: list[Job]) -> list[str]:

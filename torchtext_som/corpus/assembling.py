@@ -1,98 +1,149 @@
 """From the chosen columns of each chunk to documents."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
-from torchtext_som.corpus import cells, limits
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from torchtext_som.corpus import cells, ids, limits
 from torchtext_som.corpus.base import Documents
 from torchtext_som.corpus.columns import OTHER_ROLES, lookup, missing, text_names
-from torchtext_som.corpus.reading import Part, Reading, listing
+from torchtext_som.corpus.names import record_text
+from torchtext_som.corpus.reading import Part, Reading, excerpt, listing
+from torchtext_som.corpus.targets import LabelReader, read_splits
 from torchtext_som.errors import UserError
+from torchtext_som.support.arrays import EMPTY, as_mask, string_array
 
 
 class Assembler:
+    """`columns` were chosen from the `first` part, by the user's `options` or where those are
+    "auto" by us. Unless `lenient`, labels that one shard has, all must have."""
+
     def __init__(
-        self, columns: Mapping[str, Any], options: Mapping[str, Any], first: Part, reading: Reading
+        self,
+        columns: Mapping[str, Any],
+        options: Mapping[str, Any],
+        first: Part,
+        reading: Reading,
+        lenient: bool,
     ) -> None:
-        self.columns, self.reading = columns, reading
-        self.automatic = {role for role in OTHER_ROLES if options[role] == "auto"}
-        self.absent = {
-            role: _absence(role, columns[role], first)
-            for role in OTHER_ROLES
-            if columns[role] and columns[role] not in first.chunk
-        }
+        self.columns, self.reading, self.lenient = columns, reading, lenient
+        self.automatic = {role for role, option in options.items() if option == "auto"}
+        usual = record_text(first.chunk) or (["text"] if first.whole else None)
+        # Each file of records may have its own names for the title and the abstract.
+        self.by_record = "text" in self.automatic and columns["text"] == usual
+        self.read_labels, self.seen_ids = LabelReader(reading), ids.SeenIds()
+        self.file, self.keys = first, set(first.chunk)  # the file in hand, and its columns so far
+        self.unlabelled: Part | None = None
+        self.labelled = False
         if list(first.chunk) != ["text"]:
             taken = (f"{role} from {listing(text_names(c))}" for role, c in columns.items() if c)
             reading.note(f"Columns: {'; '.join(taken)}")
 
-    def check_columns(self) -> None:
-        """Fail if a column that was asked for has not turned up."""
-        for error in self.absent.values():
-            raise error
+    def documents(self, part: Part, keep: np.ndarray | None) -> Documents:
+        if part.name != self.file.name:
+            self.finish_file()
+            self.file, self.keys = part, set()
+        self.keys |= part.chunk.keys()
+        text_keys = self._text_keys(part)
+        keys = {role: self._key(role, part) for role in OTHER_ROLES}
+        fields = (
+            self._ids(keys["id"], part),
+            self._texts(text_keys, part),
+            self._labels(keys["label"], part),
+            self._splits(keys["split"], part),
+        )
+        used = {*text_keys, *keys.values()}
+        others = {key: column for key, column in part.chunk.items() if key not in used}
+        if keep is None:
+            return Documents(*fields, others)
+        kept = {key: _kept(column, keep) for key, column in others.items()}
+        return Documents(*(_kept(field, keep) for field in fields), kept)  # type: ignore[call-arg]
 
-    def documents(self, part: Part) -> Documents:
-        texts = self._texts(part)
-        return Documents(
-            self._ids(part, len(texts)),
-            texts,
-            self._labels(part) or [()] * len(texts),
-            self._splits(part) or [""] * len(texts),
+    def finish_file(self) -> None:
+        """Fail if the file in hand lacked a column. JSON can bring one in at any row."""
+        file = self.file
+        named = {role: [self.columns[role]] for role in OTHER_ROLES if role not in self.automatic}
+        for role, names in (
+            named | ({} if self.by_record else {"text": self.columns["text"]})
+        ).items():
+            for name in filter(None, names):
+                if not lookup(name, self.keys, numbers=False):
+                    raise _absence(role, name, file)
+        if lookup(self._name("label") or "", self.keys, numbers=False):
+            self.labelled = True
+        elif len(file) > 1 and not (self.lenient or file.whole):  # one row is a record, not a shard
+            self.unlabelled = self.unlabelled or file
+        if self.labelled and self.unlabelled:
+            raise UserError(
+                f"{self.unlabelled.name} has no column {excerpt(self._name('label'))}, which other "
+                "shards have: add it, leave that file out, or set corpus.label=null"
+            )
+
+    def _name(self, role: str) -> str | None:
+        # Later records and shards may have labels where the first had none.
+        late = role == "label" and role in self.automatic and not self.file.whole
+        return self.columns[role] or (
+            role if late and not lookup(role, self.columns["text"]) else None
         )
 
-    def _column(self, role: str, part: Part) -> Any:
-        name = self.columns[role]
-        # Later records and shards may have labels where the first had none.
-        if not name and role == "label" and role in self.automatic:
-            name = None if lookup(role, self.columns["text"]) else role
-        if key := name and lookup(name, part.chunk, numbers=False):
-            self.absent.pop(role, None)
-            return part.chunk[key]
-        return None
+    def _key(self, role: str, part: Part) -> str | None:
+        name = self._name(role)
+        return name and lookup(name, part.chunk, numbers=False)
 
-    def _texts(self, part: Part) -> list[str]:
-        keys = [lookup(name, part.chunk, numbers=False) for name in self.columns["text"]]
-        if not any(keys) and not part.before:
-            raise missing("text", self.columns["text"][0], part.chunk, part.name)
-        fields = [cells.strings(part.chunk[key]) for key in keys if key]
-        if not fields:  # JSON records that lack the key
-            return [""] * len(next(iter(part.chunk.values())))
-        texts = fields[0]
-        if len(fields) > 1:
-            texts = ["\n".join(filter(None, row)) for row in zip(*fields, strict=True)]
-        if (longest := max(map(len, texts))) > limits.DOCUMENT:
-            number = part.before + list(map(len, texts)).index(longest) + 1
-            limits.check_document(longest, f"document {number:,} of {part.name}")
+    def _text_keys(self, part: Part) -> list[str]:
+        names = (self.by_record and (record_text(part.chunk) or ["text"])) or self.columns["text"]
+        keys = [key for name in names if (key := lookup(name, part.chunk, numbers=False))]
+        if not keys and not part.before:
+            raise _absence("text", self.columns["text"][0], part)
+        return keys
+
+    def _texts(self, keys: list[str], part: Part) -> pa.Array:
+        # JSON records may all lack the key.
+        texts, *more = [cells.strings(part.chunk[key]) for key in keys] or [[""] * len(part)]
+        texts = cells.strings(texts)
+        for field in more:
+            both = as_mask((cells.lengths(texts) > 0) & (cells.lengths(field) > 0))
+            breaks = pc.if_else(both, string_array(["\n"])[0], EMPTY)
+            texts = pc.binary_join_element_wise(texts, field, breaks)
+        sizes = cells.lengths(texts)
+        number = part.before + int(sizes.argmax()) + 1
+        limits.check_document(int(sizes.max()), f"document {number:,} of {part.name}")
         return texts
 
-    def _ids(self, part: Part, size: int) -> list[str]:
-        column = self._column("id", part)
-        if column is not None and all(ids := cells.strings(column)):
-            return ids
-        numbers = range(part.before + 1, part.before + size + 1)
-        places = part.given.get("id") or list(map(str, numbers))
-        if column is None:
-            return places
-        self.reading.tally("Empty ids filled with the document's number", part.name, ids.count(""))
-        return [own or place for own, place in zip(ids, places, strict=True)]
+    def _ids(self, key: str | None, part: Part) -> pa.Array:
+        if key is None:
+            return ids.places(part)
+        named = "id" not in self.automatic
+        return ids.read_ids(part.chunk[key], part, self.seen_ids, named, self.reading)
 
-    def _labels(self, part: Part) -> list[tuple[str, ...]] | None:
-        if (column := self._column("label", part)) is not None:
-            return cells.labels(column, self.reading)
+    def _labels(self, key: str | None, part: Part) -> list[tuple[str, ...]]:
+        if key is not None:
+            return self.read_labels(part.chunk[key], part.name)
         if "label" in self.automatic and any(part.given.get("label", ())):
             self.reading.note("Labels are the names of subfolders (corpus.label=null overrides)")
             return part.given["label"]
-        return None
+        return [()] * len(part)
 
-    def _splits(self, part: Part) -> list[str] | None:
-        if (column := self._column("split", part)) is not None:
-            return cells.splits(column, part.name, part.before, self.reading)
-        if "split" in self.automatic and any(part.given["split"]):
+    def _splits(self, key: str | None, part: Part) -> list[str]:
+        if key is not None:
+            return read_splits(part.chunk[key], part, self.reading)
+        if "split" in self.automatic and any(part.given.get("split", ())):
             self.reading.note("Train and test are taken from paths (corpus.split=null overrides)")
             return part.given["split"]
-        return None
+        return [""] * len(part)
+
+
+def _kept(column: Any, keep: np.ndarray) -> Any:
+    if isinstance(column, list):
+        return list(compress(column, keep.tolist()))
+    return column.filter(as_mask(keep))
 
 
 def _absence(role: str, column: str, part: Part) -> UserError:
-    if "label" in part.given:
+    if list(part.chunk) == ["text"] and part.whole:
         return UserError(f"{part.name} has a document a file, not columns: drop corpus.{role}")
     return missing(role, column, part.chunk, part.name)

@@ -7,11 +7,13 @@ from torchtext_som.corpus.guessing import (
     LABEL_WORDS,
     ColumnSample,
     by_name,
+    fills_gaps,
     obvious_label,
     obvious_text,
 )
-from torchtext_som.corpus.names import folded
-from torchtext_som.corpus.reading import Chunk, Reading, excerpt, listing
+from torchtext_som.corpus.names import folded, is_usual, record_text
+from torchtext_som.corpus.reading import Chunk, Part, Reading, choices, excerpt, listing
+from torchtext_som.corpus.targets import are_splits
 from torchtext_som.errors import UserError
 
 NO_COLUMN = ("none", "null", "")
@@ -29,20 +31,29 @@ def lookup(wanted: object, names: Iterable[str], numbers: bool = True) -> str | 
     return names[int(wanted) - 1] if numbered else None
 
 
-def missing(role: str, wanted: object, names: Iterable[str], source: str) -> UserError:
-    return UserError(
-        f"{source} has no column {excerpt(wanted)}: "
-        f"set corpus.{role} to one of {listing(list(names))}"
-    )
+def missing(role: str, wanted: object, chunk: Chunk, source: str) -> UserError:
+    columns = [ColumnSample(key, column) for key, column in chunk.items()]
+    suits = {
+        "text": lambda c: c.words,
+        "label": lambda c: c.repeats,
+        "id": lambda c: c.identifies and not c.prose,
+        "split": lambda c: are_splits(c.sample),
+    }[role]
+    names = [column.name for column in sorted(columns, key=suits, reverse=True)]
+    advice = choices(role, names, list(chunk))
+    if role != "text" and not any(map(suits, columns)):
+        advice = f"it has {listing(names)}; for none, set corpus.{role}=null"
+    return UserError(f"{source} has no column {excerpt(wanted)}: {advice}")
 
 
 def choose(
-    chunk: Chunk, options: Mapping[str, Any], prefer: Mapping[str, Any], name: str, reading: Reading
+    part: Part, options: Mapping[str, Any], prefer: Mapping[str, Any], reading: Reading
 ) -> dict[str, Any]:
     """The columns to take: a list for the text, and a name or None for each other role.
 
-    A column that was asked for and is not in `chunk` keeps the name given: it may come later.
+    A column that was asked for and is not in `part` keeps the name given: it may come later.
     """
+    chunk, name = part.chunk, part.name
     free = {key: ColumnSample(key, column) for key, column in chunk.items()}
     chosen: dict[str, Any] = {"text": _named_text(options["text"], chunk, name)}
     for role in OTHER_ROLES:
@@ -51,25 +62,38 @@ def choose(
             if str(chosen[role]).lower() in NO_COLUMN and chosen[role] not in chunk:
                 chosen[role] = None
             free.pop(chosen[role], None)
-    chosen["text"] = chosen["text"] or _preferred_text(prefer.get("text"), free)
+        elif part.whole:  # there the paths say it
+            chosen[role] = None
+    record = record_text(free)
+    chosen["text"] = chosen["text"] or _preferred_text(prefer.get("text"), free) or record
     for role in OTHER_ROLES:
         if role not in chosen:
             rest = {key: column for key, column in free.items() if key not in chosen["text"]}
-            found = prefer.get(role) and lookup(prefer[role], rest, numbers=False)
-            if (found and not found.isdecimal()) or (found := by_name(role, rest)):
+            if found := _preferred(role, prefer.get(role), rest) or by_name(role, rest):
                 # A lone column of prose is the text, whatever its name.
                 chosen[role] = None if len(free) == 1 and free[found].prose else found
                 free.pop(chosen[role], None)
-    chosen["text"] = chosen["text"] or [
-        obvious_text(list(free.values()), list(chunk), name, reading)
-    ]
+            elif role == "id" and (unfit := [key for key in rest if is_usual(key, role)]):
+                reading.note(f"Rows are numbered, since {listing(unfit)} has gaps or repeats")
+                free = {key: column for key, column in free.items() if key not in unfit}
+    if not chosen["text"]:
+        text = obvious_text(list(free.values()), list(chunk), name, reading)
+        titles = [key for key in free if key != text and fills_gaps(free[key], free[text])]
+        chosen["text"] = [*titles[:1], text]
     rest = {key: column for key, column in free.items() if key not in chosen["text"]}
-    if "label" not in chosen:
+    # A paper's language or a message's sender recurs too, but is seldom what is to be learned.
+    if "label" not in chosen and not record:
         chosen["label"] = obvious_label(list(rest.values()), reading)
     for key, column in rest.items():
-        if key.isdecimal() and key != chosen["label"] and column.words:
+        if key.isdecimal() and key != chosen.get("label") and column.words:
             reading.tally("Unnamed columns whose text is not read", f"column {key} of {name}")
     return {role: chosen.get(role) for role in ("text", "label", "id", "split")}
+
+
+def _preferred(role: str, name: str | None, free: dict[str, ColumnSample]) -> str | None:
+    found = name and lookup(name, free, numbers=False)
+    usable = found and not found.isdecimal() and (role != "id" or free[found].identifies)
+    return found if usable else None
 
 
 def text_names(option: Any) -> list[str]:
@@ -79,12 +103,20 @@ def text_names(option: Any) -> list[str]:
 
 
 def _named_text(option: Any, chunk: Chunk, name: str) -> list[str]:
-    found = []
-    for item in text_names(option):
-        for wanted in [item] if lookup(item, chunk) else item.strip("[]").split(","):
-            if (column := lookup(wanted.strip(), chunk)) is None:
-                raise missing("text", wanted, chunk, name)
-            found.append(column)
+    """Commas part the names, except where the pieces around one make a column's name."""
+    items, found = text_names(option), []
+    if all(columns := [lookup(item, chunk) for item in items]):
+        return list(filter(None, columns))
+    typed = ",".join(items)
+    pieces = (typed[1:-1] if typed[0] + typed[-1] == "[]" else typed).split(",")
+    tight = {",".join(map(folded, key.split(","))): key for key in chunk}
+    while pieces:
+        runs = (",".join(map(folded, pieces[:n])) for n in range(len(pieces), 1, -1))
+        run = next((run for run in runs if run in tight), None)
+        if (column := tight[run] if run else lookup(pieces[0].strip(), chunk)) is None:
+            raise missing("text", pieces[0], chunk, name)
+        found.append(column)
+        del pieces[: run.count(",") + 1 if run else 1]
     return found
 
 

@@ -6,11 +6,13 @@ from typing import Any
 
 from torchtext_som.corpus.assembling import Assembler
 from torchtext_som.corpus.base import Corpus, Documents
-from torchtext_som.corpus.columns import NO_COLUMN, OTHER_ROLES, choose, text_names
+from torchtext_som.corpus.columns import NO_COLUMN, OTHER_ROLES, choose, lookup, text_names
 from torchtext_som.corpus.header import SAMPLE_ROWS
+from torchtext_som.corpus.parts import read_sources
 from torchtext_som.corpus.reading import Reading
 from torchtext_som.corpus.sources import find_sources
 from torchtext_som.corpus.streams import STDIN, name_of
+from torchtext_som.corpus.where import WHERE, RowFilter, conditions
 from torchtext_som.errors import UserError
 from torchtext_som.support.decoding import is_encoding
 from torchtext_som.support.options import has_options, option
@@ -33,6 +35,7 @@ class Files(Corpus):
 
     Columns are given by name or by number, from 1. "auto" takes the obvious one, and None takes
     none. `prefer` is the `columns` of an earlier reading: "auto" takes those if they are there.
+    `where` keeps the rows with given values. `day_first` is for the other columns' dates.
     """
 
     path: str | os.PathLike[str] | None = option(None, PATH)
@@ -44,6 +47,8 @@ class Files(Corpus):
     encoding: str | None = option("auto", AUTO | _ENCODING | NONE)
     sheet: str | None = option(None, Rule("a sheet's name", _COLUMN.accepts) | NONE)
     prefer: Mapping[str, Any] | None = None
+    where: Mapping[str, Any] | str | None = option(None, WHERE | NONE)
+    day_first: bool | str = option("auto", AUTO | FLAG)
 
     def check_options(self, prefix: str = "") -> None:
         if self.path in (None, ""):
@@ -66,24 +71,24 @@ class Files(Corpus):
             raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
 
     def _batches(self) -> Iterator[Documents]:
-        from torchtext_som.corpus.formats.detect import read_sources
-
-        reading = self._reading()
+        reading, wanted = self._reading(), conditions(self.where)
         sources = find_sources(self.path or "", reading)
         name = name_of(sources[0].path) if len(sources) == 1 else str(self.path)
         options = {role: getattr(self, role) for role in ("text", *OTHER_ROLES)}
-        assembler = None
+        assembler, kept = None, RowFilter(wanted, reading) if wanted else None
         for part in read_sources(sources, name, reading):
             if assembler is None:
-                self.columns = choose(part.chunk, options, self.prefer or {}, part.name, reading)
-                assembler = Assembler(self.columns, options, part, reading)
-                # One shard may lack a column, as test files lack labels, so long as another has it.
-                if len(sources) == 1 or sources[0].whole:
-                    assembler.check_columns()
-            yield from assembler.documents(part).pieces()
+                self.columns = choose(part, options, self.prefer or {}, reading)
+                label = lookup(self.columns["label"], wanted, numbers=False)
+                if self.label == "auto" and label and len(wanted[label]) == 1:
+                    options["label"] = self.columns["label"] = None  # one class is left of it
+                assembler = Assembler(self.columns, options, part, reading, self.prefer is not None)
+            yield from assembler.documents(part, kept(part) if kept else None).pieces()
         if assembler is None:
             raise UserError(f"{name} holds no documents: check corpus.path")
-        assembler.check_columns()
+        assembler.finish_file()
+        if kept:
+            kept.finish()
 
     def _reading(self) -> Reading:
         named = [part for name in text_names(self.text) for part in (name, *name.split(","))]

@@ -7,6 +7,8 @@ the output, and one too few does not.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate, takewhile
 
 from torchtext_som.corpus import limits
 from torchtext_som.corpus.names import ALL_USUAL, folded, is_usual
@@ -22,6 +24,7 @@ _MAX_JUDGED = 100  # columns: they tell a header as well as thousands would
 _LONG_CELL = 300  # characters: even a survey's question is shorter, so this is a document
 _NAME_WORDS = 4  # more make a sentence
 _NEARLY_ALL = 0.9  # of a column's cells, since real columns have a few odd ones
+_SURVEY_CELLS = {"openendedresponse", "responseid", "startdate"}
 _PREAMBLE = ("# ", "sep=", "```")
 _NO_NUMBER = {"NA", "N/A", "n/a", "None", "null", "nan", "NaN", "?", "-"}
 _NUMERIC = re.compile(r"[-+(]?[0-9][-+0-9.,:/ TZ%)]*")  # numbers, dates and times
@@ -49,12 +52,17 @@ def find_header(rows: CellGrid, expected: Sequence[str] = ()) -> int | None:
 
 def layout(rows: CellGrid, name: str, reading: Reading) -> tuple[int, list[str]]:
     """The index of the first row of documents, and a distinct name for each column."""
+    extra = 0
     if (index := _chosen(rows, name, reading)) is None:
         if reading.header == "auto":
             reading.tally("No header row, so columns are numbered (corpus.header overrides)", name)
         header = [""] * Counter(len(row) for row in rows if _filled(row)).most_common(1)[0][0]
     else:
         header = [cell.strip().lstrip("\ufeff") for cell in rows[index]]
+        extra = len(list(takewhile(partial(_is_second_header, header), rows[index + 1 :][:2])))
+        if extra:
+            reading.tally("A survey's further header rows skipped", name)
+            header = _with_answers(header, rows[index + 1])
         if titles := [" ".join(row).strip() for row in rows[:index] if _filled(row)]:
             what = "Skipped above the header (corpus.header overrides)"
             reading.tally(what, f"{excerpt(titles[0])} in {name}", len(titles))
@@ -68,7 +76,7 @@ def layout(rows: CellGrid, name: str, reading: Reading) -> tuple[int, list[str]]
         while cell in names:
             cell = f"{cell}.{number}"
         names[cell] = None
-    return 0 if index is None else index + 1, list(names)
+    return 0 if index is None else index + 1 + extra, list(names)
 
 
 def _chosen(rows: CellGrid, name: str, reading: Reading) -> int | None:
@@ -77,10 +85,38 @@ def _chosen(rows: CellGrid, name: str, reading: Reading) -> int | None:
         return None
     if option is True or isinstance(option, str):
         index = find_header(rows, reading.expected)
+        # Of a survey's header rows the first counts, unless the user named a column by another.
+        for top in range(min(len(rows) - 1, _MAX_TITLES)) if not reading.named or not index else ():
+            if _filled(rows[top]) > 1 and _is_second_header(rows[top], rows[top + 1]):
+                return top
         return _first_full(rows) if index is None and option is True else index
     if option > len(rows) or not _filled(rows[option - 1]):
         raise UserError(f"row {option} of {name} is empty: set corpus.header to another, from 1")
     return option - 1
+
+
+def _is_second_header(header: Sequence[str], row: Sequence[str]) -> bool:
+    """Qualtrics puts the questions under their codes, and then import ids. SurveyMonkey puts the
+    kind of answer under each question, and nothing under the respondent's id."""
+    if list(row) == list(header) or not _filled(row) or abs(len(row) - len(header)) > 1:
+        return False
+    first, *_ = names = [re.sub(r"[\W_]", "", cell.lower()) for cell in (header[0], *row)]
+    known = any(name in _SURVEY_CELLS or name.startswith("importid") for name in names[1:])
+    return (known and not _is_title(header, row)) or (first == "respondentid" and not names[1])
+
+
+def _is_title(above: Sequence[str], row: Sequence[str]) -> bool:
+    """Whether `row` is rather the first header, with something less above it."""
+    return not above[0].strip() or (_filled(above) < _filled(row) / 2 and bool(row[0].strip()))
+
+
+def _with_answers(header: list[str], below: Sequence[str]) -> list[str]:
+    """A question with several answers names only the first of its columns."""
+    questions = accumulate(header, lambda question, cell: cell or question, initial="")
+    return [
+        own or (f"{question} - {answer.strip()}" if answer.strip() else "")
+        for own, question, answer in zip(header, [*questions][1:], [*below, ""], strict=False)
+    ]
 
 
 def _filled(row: Sequence[str]) -> int:

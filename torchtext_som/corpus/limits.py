@@ -1,6 +1,6 @@
 """How much input is read. Each limit is far above real use, and passing it is an error."""
 
-from torchtext_som.errors import UserError
+from torchtext_som.errors import LimitError
 
 DOCUMENT = 50_000_000  # one document, line or row, in bytes or characters
 IN_MEMORY = 1_000_000_000  # what must be parsed whole, unpacked: JSON, a workbook
@@ -11,22 +11,23 @@ CELLS = 50_000_000  # in the rectangle that a sheet or a batch of JSON records s
 
 def check_document(size: int, place: str) -> None:
     if size > DOCUMENT:
-        raise UserError(
+        raise LimitError(
             f"{place} is over {DOCUMENT / 1e6:,.0f} MB, the limit for one document: split it up"
         )
 
 
 def check_in_memory(size: int, place: str) -> None:
     if size > IN_MEMORY:
-        raise UserError(
+        raise LimitError(
             f"{place} needs at least {size / 1e6:,.0f} MB at once, over the limit of "
-            f"{IN_MEMORY / 1e6:,.0f} MB: save it as CSV or JSON Lines, which are read in pieces"
+            f"{IN_MEMORY / 1e6:,.0f} MB: split it up, or if it is a table, save it as CSV or "
+            "JSON Lines"
         )
 
 
 def check_compression(ratio: float, packed: int, place: str) -> None:
     if ratio > COMPRESSION and ratio * packed > IN_MEMORY:
-        raise UserError(
+        raise LimitError(
             f"{place} would unpack to about {ratio * packed / 1e9:,.1f} GB, over {COMPRESSION} "
             "times its size: if that is right, unpack it first"
         )
@@ -34,7 +35,7 @@ def check_compression(ratio: float, packed: int, place: str) -> None:
 
 def check_table(rows: int, columns: int, place: str) -> None:
     if columns > COLUMNS or rows * columns > CELLS:
-        raise UserError(
+        raise LimitError(
             f"{place} spans {rows:,} rows by {columns:,} columns, over the limit of {COLUMNS:,} "
             f"columns or {CELLS:,} cells: keep only the columns that you need"
         )

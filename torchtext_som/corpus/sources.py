@@ -7,18 +7,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from torchtext_som.corpus.formats.detect import holds_records
+from torchtext_som.corpus.formats.suffixes import PAGES, PLAIN, TABLES, suffix_of
 from torchtext_som.corpus.reading import Reading
 from torchtext_som.corpus.streams import STDIN
 from torchtext_som.errors import UserError
 from torchtext_som.support.decoding import expanded
 from torchtext_som.support.outputs import MARK
 
-HTML = {".html", ".htm", ".xhtml"}
-PAGES = {".md", ".markdown", ".rst", ".xml", *HTML}  # always one document a file
-PLAIN = {".txt", ".text", ".eml", ""}
-JSON = {".json", ".jsonl", ".ndjson"}
-DELIMITED = {".csv", ".tsv", ".tab"}
-TABLES = {".parquet", ".xlsx", ".xlsm", ".xls", ".ods", *JSON, *DELIMITED}
+_SNIFFED = 3  # text files of a folder that are looked into; one or two may be its README
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|_SUCCESS", re.IGNORECASE)
 
 
@@ -26,11 +23,6 @@ class Source(NamedTuple):
     path: Path
     parts: tuple[str, ...]  # its path below the folder that all sources share
     whole: bool  # one document, not a table or a list of them
-
-
-def suffix_of(path: Path) -> str:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    return "" if suffix[1:].isdecimal() else suffix
 
 
 def find_sources(typed: str | os.PathLike[str], reading: Reading) -> list[Source]:
@@ -65,7 +57,8 @@ def _matching(pattern: Path, reading: Reading) -> list[Source]:
             reading.tally("Our own output skipped", str(path))
         else:
             sources.append(Source(path, parts, suffix_of(path) in PAGES))
-    if sum(suffix_of(source.path) in PLAIN for source in sources) > 1:
+    plain = [source.path for source in sources if suffix_of(source.path) in PLAIN]
+    if len(plain) > 1 and not holds_records(plain[0]):
         reading.notes.append("For one document a text file, give their folder, not a pattern")
     return sources
 
@@ -90,19 +83,22 @@ def _walk(folder: Path, reading: Reading, seen: set[Path]) -> Iterator[Path]:
 
 def _in_folder(root: Path, files: list[Path], reading: Reading) -> list[Source]:
     """A folder's documents, or its tables if it has more of those: the rest are its README."""
-    suffixes = list(map(suffix_of, files))
-    texts = PAGES | PLAIN
-    whole = sum(s in texts for s in suffixes) > sum(s in TABLES for s in suffixes)
-    sources = []
-    for path, suffix in zip(files, suffixes, strict=True):
-        if suffix in (texts if whole else TABLES):
+    plain = [path for path in files if suffix_of(path) in PLAIN]
+    # Databases export a few hundred records at a time, to files named .txt.
+    exports = any(map(holds_records, plain[:_SNIFFED]))
+    tables = {path for path in files if suffix_of(path) in TABLES}
+    tables |= set(filter(holds_records, plain)) if exports else set()
+    texts = {path for path in files if suffix_of(path) in PAGES | PLAIN} - tables
+    whole, sources = len(texts) > len(tables), []
+    for path in files:
+        if path in (texts if whole else tables):
             sources.append(Source(path, path.parts[len(root.parts) :], whole))
         else:
             reading.tally("Files of other kinds skipped", str(path))
     if not sources:
         found = f"only files such as {files[0].name}" if files else "no files"
         raise UserError(
-            f"{root} holds {found}: set corpus.path to text, Markdown, HTML, XML or tables"
+            f"{root} holds {found}: set corpus.path to text, HTML, PDF, Word, mail or tables"
         )
     return sources
 

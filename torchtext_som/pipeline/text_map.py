@@ -1,13 +1,14 @@
 """A trained map together with its documents: topics, keywords and pictures."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
 
+from torchtext_som.corpus.cells import as_text
 from torchtext_som.errors import UserError
 from torchtext_som.matrix import sharding
 from torchtext_som.models.options import TopicMapOptions
@@ -128,7 +129,9 @@ def map_texts(
     listed = list(texts) if iter(texts) is texts else texts
     tokens = tokenize(listed)
     excerpts = [text if isinstance(text, str) else "" for text in listed]
-    names = [()] * len(excerpts) if labels is None else [(str(label),) for label in labels]
+    if isinstance(labels, str | Mapping):
+        raise UserError(f"expected a list or a column of labels, not one {type(labels).__name__}")
+    names = [()] * len(excerpts) if labels is None else list(map(_label_names, labels))
     if len(names) != len(excerpts):
         raise UserError(f"there are {len(excerpts)} texts but {len(names)} labels")
     TopicMapOptions(som).check_options()
@@ -152,3 +155,11 @@ def map_texts(
     ids = list(map(str, range(len(excerpts))))
     is_copy = first_copies(word_hashes(tokens)) != np.arange(len(tokens))
     return TextMap(mapper, recipe.keywords.count(tokens), ids, excerpts, names, title, is_copy)
+
+
+def _label_names(label: object) -> tuple[str, ...]:
+    """A document's labels as text. None, NaN and pandas' own missing values are no label."""
+    several = isinstance(label, list | tuple | set | frozenset | np.ndarray)
+    given: Any = label if several else [label]
+    present = (each for each in given if each is not None and str(each) not in ("<NA>", "NaT"))
+    return tuple(filter(None, (str(x) if isinstance(x, bool) else as_text(x) for x in present)))

@@ -14,6 +14,7 @@ from torchtext_som.pipeline.base import TextClassifier
 from torchtext_som.report.board import Board
 from torchtext_som.report.tables import write_csv
 from torchtext_som.runs.dataset import Dataset
+from torchtext_som.runs.results import write_results
 from torchtext_som.runs.settings import Settings
 from torchtext_som.support.monitor import Monitor
 
@@ -76,9 +77,9 @@ def run_classifier(
     }
     if board:
         with monitor.stage("report"):
-            ids = np.array(data.ids, object)[scored]
-            table = {"id": ids, "label": labels[scored], "predicted": predicted[scored]}
-            _write(board, table, metrics)
+            file = board.folder / "predictions.csv"
+            write_results(file, data, {"predicted": predicted}, monitor, scored)
+            _write(board, labels[scored], predicted[scored], metrics)
     return metrics
 
 
@@ -141,14 +142,15 @@ def _is_scored(epoch: int) -> bool:
     return epoch // (epoch & -epoch) in (1, 3)
 
 
-def _write(board: Board, predictions: Mapping[str, Any], metrics: Mapping[str, Any]) -> None:
-    write_csv(board.folder / "predictions.csv", predictions)
+def _write(
+    board: Board, true: np.ndarray, predicted: np.ndarray, metrics: Mapping[str, Any]
+) -> None:
     per_class, terms = metrics["per_class"], metrics["strongest_terms"]
     classes = {"class": list(per_class)}
     for key in next(iter(per_class.values())):
         classes[key] = [scores[key] for scores in per_class.values()]
     classes["strongest_terms"] = [", ".join(terms.get(name, ())) for name in per_class]
     write_csv(board.folder / "classes.csv", classes)
-    names, matrix = classification.confusion_matrix(predictions["label"], predictions["predicted"])
+    names, matrix = classification.confusion_matrix(true, predicted)
     board.confusion(matrix, names)
     board.text("strongest_terms", [(name, ", ".join(words)) for name, words in terms.items()])

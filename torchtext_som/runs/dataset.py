@@ -5,36 +5,40 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
 
 from torchtext_som.corpus import Corpus
+from torchtext_som.corpus.base import settled
 from torchtext_som.errors import UserError
 from torchtext_som.matrix import sharding
 from torchtext_som.pipeline.recipe import Recipe
-from torchtext_som.runs.excerpts import Excerpts, ExcerptWriter
+from torchtext_som.runs.facts import Facts, unpacked, unpacked_table
+from torchtext_som.support.arrays import Packed, as_mask, string_array
 from torchtext_som.support.cache import Entry, cached, digest, files_digest
 from torchtext_som.support.monitor import Monitor
-from torchtext_som.terms import Counts, Representation, Tokens, Vectors, tokenize
+from torchtext_som.terms import Counts, Representation, Tokens, Vectors
 from torchtext_som.terms.base import Represented
 from torchtext_som.terms.copies import first_copies, word_hashes
+from torchtext_som.terms.tokens import tokenize_arrays
 
 
 @dataclass(frozen=True)
 class Dataset:
     """What is known of every document, and the counts of those that this process holds."""
 
-    ids: Sequence[str]
+    ids: Packed
     labels: Sequence[tuple[str, ...]]
     splits: Sequence[str]
     originals: np.ndarray  # the first document with the same words
     labels_digest: str  # of all documents' labels and splits
     words_digest: str
     excerpts: Sequence[str]  # on the first process only
+    others: pa.Table  # likewise: the input's columns of numbers, dates and categories
     columns: dict[str, Any]
     represented: Represented
     words: list[Counts]  # for a map: `Recipe.keywords` and `Recipe.plain_words`
@@ -67,13 +71,14 @@ def load_dataset(corpus: Corpus, fingerprint: object, recipe: Recipe, monitor: M
         np.fromiter(part, object)[facts["kind_of"]] for part in zip(*kinds, strict=True)
     )
     return Dataset(
-        facts["ids"],
+        unpacked(facts, "id"),
         labels.tolist(),
-        splits.tolist(),
+        settled(splits.tolist()),
         originals,
         digest([facts["kinds"], zlib.crc32(facts["kind_of"])]),
         digest(zlib.crc32(hashes)),
-        Excerpts(facts["excerpt_data"], facts["excerpt_ends"]),
+        unpacked(facts, "excerpt"),
+        unpacked_table(facts),
         facts["columns"],
         represented,
         words,
@@ -124,48 +129,24 @@ class _Source:
     @cached_property
     def _read(self) -> tuple[Entry, Tokens, list[str]]:
         """Facts about all documents, and the tokens and, if wanted, texts of this process's."""
-        ids: list[str] = []
-        kinds: dict[tuple[tuple[str, ...], str], int] = {}
-        kind_of: list[int] = []
+        facts = Facts(self.corpus, in_full=sharding.leads())
         texts: list[str] = []
-        excerpts, empty = ExcerptWriter(), 0
 
-        def own_texts(advance: Any) -> Iterator[str]:
-            nonlocal empty
+        def own_texts(advance: Any) -> Iterator[pa.Array]:
+            yield string_array([])
             for batch in self.corpus.batches():
-                holds = sharding.Shard(np.arange(len(batch)) + len(ids)).holds
-                own = list(compress(batch.texts, holds.tolist()))
-                ids.extend(batch.ids)
-                pairs = zip(batch.labels, batch.splits, strict=True)
-                kind_of.extend([kinds.setdefault(pair, len(kinds)) for pair in pairs])
-                empty += batch.texts.count("") + sum(map(str.isspace, batch.texts))
-                excerpts.add(batch.texts if sharding.leads() else ())
-                texts.extend(own if self.keep_texts else ())
+                holds = sharding.Shard(np.arange(len(batch)) + len(facts)).holds
+                own = batch.text_array if holds.all() else batch.text_array.filter(as_mask(holds))
+                facts.add(batch)
+                texts.extend(own.to_pylist() if self.keep_texts else ())
                 advance(len(batch))
-                yield from own
+                yield own
 
         with self.monitor.stage("reading"), self.monitor.progress("documents") as advance:
-            tokens = tokenize(own_texts(advance))
+            tokens = tokenize_arrays(own_texts(advance))
         if self.fingerprint is not None and self.corpus.fingerprint() != self.fingerprint:
             raise UserError("the corpus changed while it was being read; run again")
-        if empty == len(ids):
-            what = f"all {empty:,} documents are empty" if empty else "it holds no documents"
-            raise UserError(f"nothing to learn from in the corpus: {what}")
-        sizes = np.bincount(kind_of)
-        unlabelled = sum(int(sizes[i]) for (labels, _), i in kinds.items() if not labels)
-        packed = excerpts.result()
-        facts = {
-            "ids": ids,
-            "kinds": list(kinds),
-            "kind_of": np.array(kind_of, np.int32),
-            "word_hashes": word_hashes(tokens),
-            "excerpt_data": packed.data,
-            "excerpt_ends": packed.ends,
-            "columns": self.corpus.columns,
-            "notes": self.corpus.notes,
-            "summary": f"Read {len(ids):,} documents: {empty:,} empty, {unlabelled:,} unlabelled",
-        }
-        return facts, tokens, texts
+        return facts.entry() | {"word_hashes": word_hashes(tokens)}, tokens, texts
 
 
 def identity(terms: Representation) -> list[object]:

@@ -12,6 +12,7 @@ _RUN_FILES = (
     *("config.yaml", "model/weights.safetensors", "model/model.json", "events.out.tfevents.*"),
     *("projector/nodes.tsv", "projector/codebook.tsv", "projector_config.pbtxt"),
     *("assignments.csv", "topics.csv", "map.html", "map.svg", "predictions.csv", "classes.csv"),
+    "documents.parquet",
     METRICS,  # last, so that a folder that has it is complete
 )
 _SWEEP_FILES = ("summary.csv", "summary.md", "summary.svg", "summary_*.svg")

@@ -18,6 +18,7 @@ from torchtext_som.report.html import map_page
 from torchtext_som.report.lattice import Lattice
 from torchtext_som.report.tables import write_csv
 from torchtext_som.runs.dataset import Dataset
+from torchtext_som.runs.results import write_results
 from torchtext_som.runs.settings import Settings
 from torchtext_som.support.atomic import write_text
 from torchtext_som.support.monitor import Monitor
@@ -81,6 +82,7 @@ def run_map(
     if board:
         with monitor.stage("report"):
             _draw(board, result, placed)
+            write_results(board.folder / "assignments.csv", data, result.placement, monitor)
             _write_files(board.folder, data, result, settings.report.text)
     described = {"topic_sizes": result.sizes.tolist(), "topic_keywords": result.keywords}
     return metrics | scores | described
@@ -116,9 +118,6 @@ def _neighbours_kept(data: Dataset, nodes: np.ndarray, grid: Grid) -> float:
 
 
 def _write_files(folder: Path, data: Dataset, result: TextMap, text: bool) -> None:
-    write_csv(
-        folder / "assignments.csv", {"id": data.ids, "label": data.labels, **result.placement}
-    )
     write_csv(folder / "topics.csv", result.table(text=text))
     view = result.view(text=text)
     if not text and not data.columns.get("id"):  # ids that we made may hold the names of files

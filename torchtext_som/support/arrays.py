@@ -4,7 +4,8 @@ These go through buffers because `pa.array` and `to_numpy` import pandas where i
 which takes longer than vectorising a small corpus.
 """
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -71,18 +72,31 @@ def as_numpy(values: pa.Array) -> np.ndarray:
     return np.from_dlpack(values)
 
 
-def utf8(strings: Sequence[str]) -> tuple[list[bytes], np.ndarray]:
-    """The strings encoded, and their lengths in bytes."""
+def string_array(strings: Sequence[str]) -> pa.Array:
     try:
         parts = list(map(str.encode, strings))
     except UnicodeEncodeError:  # a lone surrogate, which JSON and file names can hold, becomes "?"
         parts = [string.encode(errors="replace") for string in strings]
-    return parts, lengths_of(parts)
+    return from_bytes(b"".join(parts), offsets_of(lengths_of(parts)))
 
 
-def string_array(strings: Sequence[str]) -> pa.Array:
-    parts, lengths = utf8(strings)
-    return from_bytes(b"".join(parts), offsets_of(lengths))
+def string_hashes(strings: pa.Array) -> np.ndarray:
+    """64 bits for each string, mixed in eight bytes at a time."""
+    data, offsets = bytes_of(strings)
+    words, left, at = windows(data, 8), np.diff(offsets), np.flatnonzero(np.diff(offsets))
+    hashes, starts = left.astype(np.uint64), offsets[:-1].copy()
+    while len(at):
+        unused = (8 * (8 - left[at]).clip(0)).astype(np.uint64)
+        hashes[at] = scrambled(scrambled(hashes[at]) ^ (words[starts[at]] >> unused))
+        starts[at] += 8
+        left[at] -= 8
+        at = at[left[at] > 0]
+    return hashes
+
+
+def scrambled(keys: np.ndarray) -> np.ndarray:
+    keys = keys * np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ divided by the golden ratio
+    return keys ^ (keys >> np.uint64(32))
 
 
 def from_bytes(data: bytes | np.ndarray, offsets: np.ndarray) -> pa.Array:
@@ -92,10 +106,10 @@ def from_bytes(data: bytes | np.ndarray, offsets: np.ndarray) -> pa.Array:
 
 
 def bytes_of(strings: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-    """The bytes and the offsets of large strings that are not a slice."""
+    """The bytes of large strings, and their offsets from 0."""
     _, ends, data = strings.buffers()
-    offsets = np.frombuffer(ends, np.int64, len(strings) + 1)
-    return np.frombuffer(data, np.uint8, offsets[-1]), offsets
+    offsets = np.frombuffer(ends, np.int64, len(strings) + 1, 8 * strings.offset)
+    return np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
 
 
 def windows(codes: np.ndarray, width: int) -> np.ndarray:
@@ -117,3 +131,22 @@ def sorted_dictionary(values: pa.Array) -> tuple[list[str], np.ndarray]:
     ranks = np.empty(len(order), np.int32)
     ranks[as_numpy(order)] = np.arange(len(order), dtype=np.int32)
     return encoded.dictionary.take(order).to_pylist(), ranks.take(as_numpy(encoded.indices))
+
+
+EMPTY, SPACE = string_array(["", " "])
+
+
+class Packed(Sequence[str]):
+    """An Arrow array that reads as a list of strings, and takes far less memory than one."""
+
+    def __init__(self, array: pa.Array) -> None:
+        self.array = array
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, index: Any) -> Any:
+        return Packed(self.array[index]) if isinstance(index, slice) else self.array[index].as_py()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.array.to_pylist())

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,10 @@ Entry = dict[str, Any]  # NumPy arrays, and anything that JSON holds
 _JSON, _CHECKSUM = "__json__", "__checksum__"
 _PIECE = 1 << 22  # bytes that one thread checks at a time
 # Those that read or split text, and so could make other entries after an upgrade.
-_LIBRARIES = ("chardet", "msgspec", "nltk", "pyarrow", "python-calamine", "stop-words")
+_LIBRARIES = (
+    *("bibtexparser", "chardet", "msgspec", "nltk", "pyarrow", "pypdfium2", "python-calamine"),
+    *("python-docx", "stop-words"),
+)
 
 
 def folder() -> Path:
@@ -57,7 +60,13 @@ def code_digest() -> str:
     """Changes with this package, the libraries that it reads text with, and Python."""
     package = Path(__file__).parents[1]
     files = sorted([*package.rglob("*.py"), *package.glob("*/*.npz")])
-    return digest([files_digest(files), [*map(version, _LIBRARIES)], sys.version])
+    return digest([files_digest(files), [*map(_version, _LIBRARIES)], sys.version])
+
+
+def _version(library: str) -> str | None:
+    with suppress(PackageNotFoundError):  # an extra
+        return version(library)
+    return None
 
 
 def cached(name: str, key: object, build: Callable[[], Entry]) -> Entry:

@@ -9,11 +9,23 @@ from pathlib import Path
 
 from torchtext_som.errors import UserError
 
-# One code page for each script. Given all that it knows, chardet takes short Western European
-# text for its Latin neighbours.
+# Chosen with benchmarks/quality/encodings.py. Given all that it knows, chardet takes English with
+# a few signs, such as £, for one of cp1252's near twins.
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1256", "cp1251", "cp1253", "cp1255", "cp932", "cp949", "gb18030"),
+    *("cp1252", "cp1250", "iso8859-2", "cp1254", "cp1257", "cp1253", "cp1255", "cp1256"),
+    *(
+        "cp1251",
+        "koi8-r",
+        "koi8-u",
+        "cp866",
+        "cp874",
+        "cp932",
+        "euc-jp",
+        "cp949",
+        "gb18030",
+        "big5",
+    ),
 )
 MAX_SMALL_FILE_BYTES = 100_000_000
 _SAMPLE_BYTES = 200_000

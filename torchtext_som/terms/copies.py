@@ -4,19 +4,16 @@ import zlib
 
 import numpy as np
 
+from torchtext_som.support.arrays import scrambled
 from torchtext_som.support.threads import spans, thread_map
 from torchtext_som.terms.counts import CHUNK
 from torchtext_som.terms.tokens import Tokens
-
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ divided by the golden ratio
 
 
 def word_hashes(tokens: Tokens) -> np.ndarray:
     """For each document, the sum of its words' hashes: the same in every process, 0 for none."""
     codes = np.fromiter(map(zlib.crc32, map(str.encode, tokens.words)), np.uint64) + np.uint64(1)
-    for _ in range(2):  # a CRC is linear, so sums of plain ones would often meet
-        codes *= _SCRAMBLE
-        codes ^= codes >> np.uint64(32)
+    codes = scrambled(scrambled(codes))  # a CRC is linear, so sums of plain ones would often meet
 
     def summed(span: tuple[int, int]) -> np.ndarray:
         offsets = tokens.documents[span[0] : span[1] + 1]

@@ -34,7 +34,7 @@ def load_table(table: str | os.PathLike[str] | Sequence[Any]) -> list[Row]:
 
 def _read(path: str | os.PathLike[str]) -> list[Any]:
     """Every row of a table in any format that a corpus can have, a header included."""
-    from torchtext_som.corpus.cells import strings
+    from torchtext_som.corpus.cells import as_text, values
     from torchtext_som.corpus.formats.detect import read_table
     from torchtext_som.corpus.reading import Reading
     from torchtext_som.support.decoding import expanded
@@ -45,7 +45,11 @@ def _read(path: str | os.PathLike[str]) -> list[Any]:
             "stems or wordnet"
         )
     chunks = read_table(file, Reading(header=False, named=("1", "2", "3")))
-    return [row for chunk in chunks for row in zip(*map(strings, chunk.values()), strict=True)]
+    return [
+        row
+        for chunk in chunks
+        for row in zip(*(map(as_text, values(c)) for c in chunk.values()), strict=True)
+    ]
 
 
 def _is_header(cells: Any) -> bool:

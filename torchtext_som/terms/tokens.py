@@ -6,7 +6,7 @@ operations. The Unicode-aware cleaning and splitting then runs once for each dis
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -17,6 +17,9 @@ import pyarrow.compute as pc
 
 from torchtext_som.errors import UserError
 from torchtext_som.support.arrays import (
+    EMPTY,
+    SPACE,
+    Packed,
     as_arrow,
     as_mask,
     as_numpy,
@@ -28,7 +31,7 @@ from torchtext_som.support.arrays import (
     offsets_of,
     sorted_dictionary,
     split_lines,
-    utf8,
+    string_array,
     windows,
 )
 from torchtext_som.support.cleaning import clean
@@ -64,7 +67,17 @@ class Tokens:
 
 def tokenize(texts: Iterable[str]) -> Tokens:
     """Split texts into words: runs of letters, marks and digits, or single Han characters."""
-    batches = thread_map(_rough_pieces, text_batches(texts))
+    if isinstance(texts, Packed):
+        return tokenize_arrays([texts.array])
+    return tokenize_arrays(map(string_array, text_batches(texts)))
+
+
+def tokenize_arrays(texts: Iterable[pa.Array]) -> Tokens:
+    """`tokenize` for one or more Arrow arrays of texts."""
+    spans = (
+        array[a:b] for array in texts for a, b in even_spans(bytes_of(array)[1], _BATCH_CHARACTERS)
+    )
+    batches = thread_map(_rough_pieces, spans)
     distinct, places, offsets = map(list, zip(*batches, strict=True))
     firsts = offsets_of(lengths_of(distinct))
     pieces = pa.concat_arrays(distinct).dictionary_encode()
@@ -91,7 +104,7 @@ def tokenize(texts: Iterable[str]) -> Tokens:
 
 def text_batches(texts: Iterable[Any]) -> Iterator[list[str]]:
     """The texts, checked to be strings, in one or more batches of similar length."""
-    if isinstance(texts, str | bytes) or hasattr(texts, "columns"):
+    if isinstance(texts, str | bytes | Mapping) or hasattr(texts, "columns"):
         raise UserError(f"expected a list or a column of texts, not one {type(texts).__name__}")
     stream = iter(texts)
     group = list(islice(stream, _BATCH_TEXTS))
@@ -130,15 +143,15 @@ class _Spacing(dict[int, str]):
         return character
 
 
-def _rough_pieces(texts: Sequence[str]) -> tuple[pa.Array, np.ndarray, np.ndarray]:
+def _rough_pieces(texts: pa.Array) -> tuple[pa.Array, np.ndarray, np.ndarray]:
     """The distinct pieces, each piece's place among them, and each text's offset in the places."""
-    parts, lengths = utf8(texts)
-    data = b" ".join([b"", *parts, b""])
+    spaced, offsets = bytes_of(pc.binary_join_element_wise(EMPTY, texts, SPACE))
+    data = np.append(spaced, np.uint8(ord(" ")))
     # Arrow's take, unlike bytes.translate, lets the other threads run.
-    cut = pc.take(_ROUGH_CUT, as_arrow(np.frombuffer(data, np.uint8)), boundscheck=False)
+    cut = pc.take(_ROUGH_CUT, as_arrow(data), boundscheck=False)
     codes = as_numpy(cut)
     is_space = codes == ord(" ")
-    if not data.isascii():
+    if data.max() > 127:
         # Left on its word, the Arabic comma would add half as many distinct pieces again.
         commas = (codes[1:] == _COMMA[1]).nonzero()[0]
         commas = commas[codes.take(commas) == _COMMA[0]]
@@ -151,7 +164,7 @@ def _rough_pieces(texts: Sequence[str]) -> tuple[pa.Array, np.ndarray, np.ndarra
     alternating = pa.Array.from_buffers(pa.large_string(), max(2 * count - 1, 0), buffers)
     encoded = alternating.dictionary_encode()
     places = np.ndarray(count, np.int32, encoded.indices.buffers()[1], strides=8).copy()
-    return encoded.dictionary, places, edges[::2].searchsorted(offsets_of(lengths + 1))
+    return encoded.dictionary, places, edges[::2].searchsorted(offsets)
 
 
 def _cleaned(pieces: pa.Array) -> pa.Array:

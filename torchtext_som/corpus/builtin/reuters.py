@@ -60,7 +60,7 @@ class Reuters(Corpus):
 def _downloaded() -> Path:
     archive = folder() / "downloads" / "reuters21578.tar.gz"
     try:
-        if not archive.exists():
+        if not _is_whole(archive):
             _download(archive)
     except OSError as error:
         raise UserError(
@@ -68,6 +68,10 @@ def _downloaded() -> Path:
             f"get {URL} and set corpus.path to it"
         ) from None
     return archive
+
+
+def _is_whole(archive: Path) -> bool:
+    return archive.exists() and hashlib.sha256(archive.read_bytes()).hexdigest() == SHA256
 
 
 def _download(archive: Path) -> None:
@@ -80,7 +84,7 @@ def _download(archive: Path) -> None:
 
     archive.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{archive}.lock"):  # the jobs of a sweep all ask at once
-        if archive.exists():
+        if _is_whole(archive):
             return
         data = bytearray()
         try:

@@ -20,6 +20,7 @@ from torchtext_som.errors import UserError
 DELIMITERS = "\t;,|"  # in a tie, the one that is least likely to be punctuation
 _DELIMITER_SAMPLE = 32_000  # characters: a few hundred rows
 _TELLING_LINES = 19  # so many of one width in a row are a table, not prose
+_FENCE, _LAST_LINES = "```", 1000  # around a table that was copied from a chat; in bytes
 _LONE_CELL = 1e-3  # the score of a line without the delimiter: enough to break a tie
 
 
@@ -118,7 +119,8 @@ class _Table:
             if (found := self._read_header(data, last)) is None:
                 return [], 0
             data, start = data[found:], found
-        if not last and (
+        fenced = _FENCE.encode() in data[-_LAST_LINES:]
+        if not (last or fenced) and (
             regular := parse_regular(data, self.delimiter, self.names, self.header, self.suspect)
         ):
             self.line += regular.lines
@@ -172,6 +174,8 @@ class _Table:
             self._tally("Quoted cells that hold what look like rows; check their quotes", first)
         if not lines[first].strip(" \t\r\n\x1a") or (width > 1 and not "".join(cells).strip()):
             self._tally("Empty rows skipped", first)
+        elif lines[first].strip() == _FENCE:
+            self._tally("Markdown fences skipped", first)
         elif cells == self.header and width > 1:
             self._tally("Repeated headers skipped", first)
         else:

@@ -1,74 +1,71 @@
-"""Any file as chunks of a table. The content decides the format where it can, else the name."""
+"""Any file as chunks of a table, or as one document. Its content decides the format where it can,
+and else its name."""
 
 import io
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
-from itertools import groupby
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import IO
 
 from torchtext_som.corpus import limits, streams
-from torchtext_som.corpus.base import in_batches
+from torchtext_som.corpus.formats import bibtex, lines, mail
 from torchtext_som.corpus.formats.delimited import find_delimiter, first_rows, read_delimited
-from torchtext_som.corpus.formats.records import is_lines, read_json, read_json_lines
+from torchtext_som.corpus.formats.jsons import is_lines, read_json, read_json_lines
+from torchtext_som.corpus.formats.office import PDF_SIGN, read_office
 from torchtext_som.corpus.formats.sheets import read_parquet, read_workbook
+from torchtext_som.corpus.formats.suffixes import DELIMITED, HTML, JSON, OFFICE, PLAIN, suffix_of
+from torchtext_som.corpus.formats.tagged import DIALECTS, read_tagged
 from torchtext_som.corpus.formats.tags import without_tags
 from torchtext_som.corpus.header import find_header
 from torchtext_som.corpus.names import ALL_USUAL, folded
-from torchtext_som.corpus.reading import Chunk, Part, Reading
-from torchtext_som.corpus.sources import DELIMITED, HTML, JSON, Source, suffix_of
+from torchtext_som.corpus.reading import Chunk, Reading, Record, as_chunk
+from torchtext_som.errors import UserError
 
 _PARQUET = b"PAR1\x15"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"(\\.|[^"\\])*"\s*:|\s*\[\s*"(\\.|[^"\\])*"\s*[],]')
+_SIGNS = {
+    **{kind: dialect.sign for kind, dialect in DIALECTS.items()},
+    "BibTeX": bibtex.SIGN,
+    "fastText": lines.FASTTEXT_SIGN,
+}
+_TABBED_RECORDS = re.compile(rb"PT\t([A-Z][A-Z0-9]\t){3}")  # Web of Science's other form
+_SIGN_BYTES = 20_000  # a format shows within these, after any preamble
 # The share of rows as wide as the header that makes a table: familiar names are evidence too.
 _FIT_FAMILIAR, _FIT_UNFAMILIAR = 0.5, 0.9
-_SPLIT = re.compile(r"(?<![a-z])(train(?:ing)?|test)(?![a-z])")
 
 
-def read_sources(sources: list[Source], name: str, reading: Reading) -> Iterator[Part]:
-    splits = {source.parts[0]: _split(source) for source in sources}
-    if not {"train", "test"} <= set(splits.values()):
-        splits = {}
-    for whole, group in groupby(sources, lambda source: source.whole):
-        if whole:
-            for batch in in_batches(_document(source, splits, reading) for source in group):
-                given = {"id": batch.ids, "label": batch.labels, "split": batch.splits}
-                yield Part(name, 0, {"text": batch.texts}, given)
-            continue
-        for source in group:
-            done = 0
-            for chunk in read_table(source.path, reading):
-                if size := len(next(iter(chunk.values()), ())):
-                    given = {"split": [splits.get(source.parts[0], "")] * size}
-                    if len(sources) > 1:
-                        shard = "/".join(source.parts)
-                        given["id"] = [f"{shard}:{n + 1}" for n in range(done, done + size)]
-                    yield Part(streams.name_of(source.path), done, chunk, given)
-                    done += size
-
-
-def _split(source: Source) -> str:
-    """The split named by a table's file or by the top folder: test.csv, 20news-bydate-train/."""
-    found = _SPLIT.findall(source.parts[0].lower())
-    named = len(found) == 1 and not (source.whole and len(source.parts) == 1)
-    return found[0].removesuffix("ing") if named else ""
-
-
-def _document(
-    source: Source, splits: dict[str, str], reading: Reading
-) -> tuple[str, str, tuple[str, ...], str]:
-    name, data = str(source.path), b""
-    for block in streams.decoded(streams.byte_blocks(source.path), name, reading):
+def read_document(path: Path, reading: Reading) -> Record:
+    """The text of a file that is one document, or the fields of one that is a message."""
+    name, suffix = str(path), suffix_of(path)
+    start, blocks = streams.peek(streams.byte_blocks(path))
+    if suffix in OFFICE or start.startswith(PDF_SIGN):
+        return {"text": read_office(bytes(streams.in_memory(blocks, name)), name)}
+    is_mail = suffix == ".eml" or (suffix in PLAIN and mail.is_message(start))
+    data = b""
+    for block in blocks if is_mail else streams.decoded(blocks, name, reading):
         data += block
         limits.check_document(len(data), name)
-    text = data.decode()
-    if (suffix := suffix_of(source.path)) in HTML or suffix == ".xml":
-        text = without_tags(text, xml=suffix == ".xml")
-    split = splits.get(source.parts[0], "")
-    folders = source.parts[bool(split) : -1]
-    return "/".join(source.parts), text, folders[:1], split
+    if is_mail:
+        return mail.read_message(data, name, reading)
+    is_tagged = suffix in HTML or suffix == ".xml"
+    return {"text": without_tags(data.decode(), suffix == ".xml") if is_tagged else data.decode()}
+
+
+def holds_records(path: Path) -> bool:
+    """Whether a text file is an export of many records, not one document."""
+    with suppress(UserError):
+        start, blocks = streams.peek(streams.byte_blocks(path))
+        if mail.SIGN.match(start):
+            return True
+        sample, _ = streams.peek(streams.decoded(blocks, str(path), Reading()))
+        return bool(_record_format(sample) or _TABBED_RECORDS.match(sample))
+    return False
+
+
+def _record_format(sample: bytes) -> str | None:
+    return next((kind for kind, sign in _SIGNS.items() if sign.match(sample[:_SIGN_BYTES])), None)
 
 
 def read_table(path: Path, reading: Reading) -> Iterator[Chunk]:
@@ -78,22 +75,43 @@ def read_table(path: Path, reading: Reading) -> Iterator[Chunk]:
         with _seekable(path, start, blocks) as file:
             parquet = start.startswith(_PARQUET)
             yield from read_parquet(file, name) if parquet else read_workbook(file, name, reading)
-        return
-    sample, blocks = streams.peek(streams.decoded(blocks, name, reading))
-    lines = streams.whole_lines(blocks, name)
+    elif start.startswith(PDF_SIGN):
+        yield {"text": [read_office(bytes(streams.in_memory(blocks, name)), name)]}
+    elif mail.SIGN.match(start) or suffix == ".mbox":
+        yield from mail.read_mailbox(blocks, name, reading)
+    elif mail.is_message(start):
+        yield as_chunk([mail.read_message(bytes(streams.in_memory(blocks, name)), name, reading)])
+    else:
+        yield from _read_text(streams.decoded(blocks, name, reading), path, reading)
+
+
+def _read_text(blocks: Iterator[bytes], path: Path, reading: Reading) -> Iterator[Chunk]:
+    name, suffix = streams.name_of(path), suffix_of(path)
+    sample, blocks = streams.peek(blocks)
+    whole_lines = streams.whole_lines(blocks, name)
     if suffix in JSON or (suffix not in DELIMITED and _JSON_START.match(sample)):
         one_a_line = suffix in JSON - {".json"} and not re.match(rb"\s*(\[|\{\s*\n)", sample)
         if one_a_line or is_lines(sample):
-            yield from read_json_lines(lines, name)
-        else:
-            yield from read_json(streams.in_memory(blocks, name).decode(), name, reading)
-        return
+            return read_json_lines(whole_lines, name)
+        return read_json(streams.in_memory(blocks, name).decode(), name, reading)
+    by_name = {".bib": "BibTeX", ".bibtex": "BibTeX", ".ris": "RIS"}.get(suffix)
+    if kind := suffix not in DELIMITED and (_record_format(sample) or by_name):
+        reading.tally(f"Read as {kind}", name)
+        if kind == "BibTeX":
+            return bibtex.read_bibtex(streams.in_memory(blocks, name).decode(), name, reading)
+        if kind == "fastText":
+            return lines.read_fasttext(whole_lines)
+        return read_tagged(whole_lines, DIALECTS[kind], name)
+    if _TABBED_RECORDS.match(sample):  # it quotes nothing, so a title's quotes are its own
+        return lines.read_tabbed(whole_lines)
     delimiter = "\t" if suffix == ".tsv" and b"\t" in sample else find_delimiter(sample)
     if suffix in DELIMITED or _is_table(sample, delimiter, path, reading):
-        yield from read_delimited(lines, delimiter, name, reading)
-    else:
-        reading.tally("One document a line", name)
-        yield from _read_lines(lines)
+        return read_delimited(whole_lines, delimiter, name, reading)
+    reading.tally("One document a line", name)
+    if lines.look_like_fields(sample):
+        what = "These lines look like a log or the fields of records; if so, save them as CSV"
+        reading.tally(what, name)
+    return lines.read_lines(whole_lines)
 
 
 def _seekable(
@@ -124,17 +142,3 @@ def _is_table(sample: bytes, delimiter: str, path: Path, reading: Reading) -> bo
         return familiar and index == 0 and suffix_of(path) == ""
     fits = [len(row) == len(rows[index]) for row in rows[index + 1 :] if row]
     return sum(fits) >= len(fits) * (_FIT_FAMILIAR if familiar else _FIT_UNFAMILIAR)
-
-
-def _read_lines(blocks: Iterable[bytes]) -> Iterator[Chunk]:
-    """An empty line is an empty document, so that ids are line numbers, except at the end."""
-    waiting = 0
-    for block in blocks:
-        lines = list(map(bytes.decode, block.splitlines()))
-        count = len(lines)
-        while lines and not lines[-1].strip(" \t\x1a"):
-            lines.pop()
-        if lines:
-            yield {"text": [""] * waiting + lines}
-            waiting = 0
-        waiting += count - len(lines)

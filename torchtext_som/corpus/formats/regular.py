@@ -53,7 +53,7 @@ def parse_regular(
                 ignore_empty_lines=False,
             ),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+                column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
             ),
         )
     except pa.ArrowInvalid:  # a row of another width
@@ -64,7 +64,7 @@ def parse_regular(
 
 
 def _holds(column: pa.ChunkedArray, value: pa.Scalar) -> bool:
-    return pc.any(pc.equal(column, value.cast(pa.string()))).as_py()
+    return pc.any(pc.equal(column, value)).as_py()
 
 
 def _has_stray_quote(codes: np.ndarray, quotes: np.ndarray, delimiter: str) -> bool:

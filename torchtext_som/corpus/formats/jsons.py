@@ -3,24 +3,36 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
-from operator import attrgetter
 from typing import Any
 
 import msgspec
 import numpy as np
+import pyarrow as pa
+import pyarrow.json
 
 from torchtext_som.corpus import limits
 from torchtext_som.corpus.base import BATCH_DOCUMENTS
 from torchtext_som.corpus.cells import as_text
 from torchtext_som.corpus.formats.sheets import read_rows
 from torchtext_som.corpus.names import is_usual
-from torchtext_som.corpus.reading import Chunk, Reading, excerpt, listing
+from torchtext_som.corpus.reading import Chunk, Reading, as_chunk, excerpt, listing
 from torchtext_som.errors import UserError
+from torchtext_som.support.threads import cores
 
 _LF = ord("\n")
 _GAP = re.compile(r"[\s\ufeff\x1a]*")
 _MAX_KEYS = 200  # more keys than this are data, such as counts by word, and not columns
+_TYPED_BY = 1000  # records, whose types the next block is expected to have
+_ARROW_TYPES: dict[frozenset[type], pa.DataType] = {
+    frozenset(): pa.large_string(),
+    frozenset([str]): pa.large_string(),
+    frozenset([int]): pa.int64(),
+    frozenset([bool]): pa.bool_(),
+    frozenset([float]): pa.float64(),
+    frozenset([int, float]): pa.float64(),
+}
 _MAX_DEPTH = 4  # of the nested objects that become columns such as user.name
 
 
@@ -34,46 +46,51 @@ def is_lines(sample: bytes) -> bool:
 
 
 def read_json_lines(blocks: Iterable[bytes], name: str) -> Iterator[Chunk]:
-    line = 0
-    keys: list[str] = []
+    """Arrow reads the blocks whose records are flat, and like those before them."""
+    line, schema = 0, None
     for block in blocks:
-        keys = keys or _first_keys(block)
-        if (chunk := _with_keys(block, keys)) is not None:
-            yield _flattened(chunk, name, _MAX_DEPTH)
+        first = block[: block.find(b"\n") + 1]
+        if chunk := _as_arrow(block, schema or (schema := _schema(_records(first, name, line)))):
+            yield chunk
         else:
-            # The slower json module takes NaN and half emoji too, and says where it stopped.
-            lines = enumerate(block.splitlines(), line + 1)
-            records = [value for n, text in lines for value in _values(text.decode(), name, n)]
-            yield from _chunks(records, name)
-            keys = [*{key: 0 for r in records if isinstance(r, dict) for key in r}]
+            yield from _chunks(records := _records(block, name, line), name)
+            schema = _schema(records[-_TYPED_BY:])
         # bytes.count would add an eighth to the time of reading.
         line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == _LF)) or block.count(b"\r")
 
 
-def _first_keys(block: bytes) -> list[str]:
-    try:
-        return list(msgspec.json.decode(block[: block.find(b"\n")], type=dict))
-    except (ValueError, RecursionError):
-        return []
+def _records(block: bytes, name: str, before: int) -> list[Any]:
+    with suppress(ValueError, RecursionError):
+        return msgspec.json.Decoder().decode_lines(block)
+    # The slower json module takes NaN and half emoji too, and says where it stopped.
+    lines = enumerate(block.splitlines(), before + 1)
+    return [value for number, text in lines for value in _values(text.decode(), name, number)]
 
 
-def _with_keys(block: bytes, keys: list[str]) -> Chunk | None:
-    """The records in `block`, if none has other keys. Structs are twice as fast as dicts."""
-    if not 0 < len(keys) <= _MAX_KEYS:
+def _schema(records: list[Any]) -> pa.Schema | None:
+    """Stated, since Arrow would guess that some text is a time, and round long numbers."""
+    if set(map(type, records)) != {dict}:
         return None
-    fields = {f"f{number}": key for number, key in enumerate(keys)}
+    kinds: dict[str, set[type]] = {}
+    for key, value in chain.from_iterable(map(dict.items, records)):
+        kinds.setdefault(key, set()).update([type(value)] * (value is not None))
+    types = [_ARROW_TYPES.get(frozenset(found)) for found in kinds.values()]
+    flat = len(kinds) <= _MAX_KEYS and None not in types and all(map(str.isprintable, kinds))
+    return pa.schema(zip(kinds, types, strict=True)) if flat else None
+
+
+def _as_arrow(block: bytes, schema: pa.Schema | None) -> Chunk | None:
+    if not schema or block.lstrip()[:1] != b"{" or b"\nnull" in block:
+        return None
     try:
-        record = msgspec.defstruct(
-            "Record",
-            [(field, Any, None) for field in fields],
-            rename=fields,
-            forbid_unknown_fields=True,
-            gc=False,
+        table = pyarrow.json.read_json(
+            pa.py_buffer(block),
+            pyarrow.json.ReadOptions(block_size=len(block) // cores() + 1),
+            pyarrow.json.ParseOptions(schema, unexpected_field_behavior="error"),
         )
-        records = msgspec.json.Decoder(record).decode_lines(block)
-    except (ValueError, RecursionError):
+    except pa.ArrowException:
         return None
-    return {key: list(map(attrgetter(field), records)) for field, key in fields.items()}
+    return dict(zip(table.column_names, table.columns, strict=True))
 
 
 def read_json(text: str, name: str, reading: Reading) -> Iterator[Chunk]:
@@ -104,8 +121,12 @@ def _table(value: Any, name: str, reading: Reading) -> list[Any]:
         return value if isinstance(value, list) else [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [value["columns"], *value["data"]]  # pandas' "split"
-    texts = [v for key, v in value.items() if key in reading.expected or is_usual(key, "text")]
-    if any(isinstance(text, str) for text in texts) and not _record_lists(value):
+    keys = [key for key in value if key in reading.expected or is_usual(key, "text")]
+    texts = [value[key] for key in keys]
+    own = [key for key in keys if isinstance(value[key], str)]
+    # Beside a list of records, a description or a status message is about that list.
+    about_them = {"description"} if "id" in value else {"description", "message", "response"}
+    if own and not (_record_lists(value) and set(own) <= about_them - set(reading.expected)):
         return [value]
     if lists := _record_lists(value):
         if len(lists) > 1 and not set(lists) <= {"train", "test", "dev", "validation"}:
@@ -150,9 +171,7 @@ def _chunks(records: list[Any], name: str) -> Iterator[Chunk]:
 
 
 def _columns(records: list[dict[str, Any]], name: str, depth: int) -> Chunk:
-    keys = dict.fromkeys(chain.from_iterable(records))
-    limits.check_table(len(records), len(keys), name)
-    return _flattened({key: [record.get(key) for record in records] for key in keys}, name, depth)
+    return _flattened(as_chunk(records), name, depth)
 
 
 def _flattened(chunk: Chunk, name: str, depth: int) -> Chunk:
