@@ -153,7 +153,7 @@ def map_texts(
     terms, mapper = recipe.representation, cast(Mapper, recipe.assemble())
     mapper.fit(terms(excerpts) if terms.gives_vectors else terms.count(tokens))
     ids = list(map(str, range(len(excerpts))))
-    is_copy = first_copies(word_hashes(tokens)) != np.arange(len(tokens))
+    is_copy = first_copies(word_hashes(tokens, recipe.language)) != np.arange(len(tokens))
     return TextMap(mapper, recipe.keywords.count(tokens), ids, excerpts, names, title, is_copy)
 
 

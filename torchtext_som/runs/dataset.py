@@ -34,7 +34,7 @@ class Dataset:
     ids: Packed
     labels: Sequence[tuple[str, ...]]
     splits: Sequence[str]
-    originals: np.ndarray  # the first document with the same words
+    originals: np.ndarray  # the first document with the same content words
     labels_digest: str  # of all documents' labels and splits
     words_digest: str
     excerpts: Sequence[str]  # on the first process only
@@ -56,7 +56,7 @@ def load_dataset(corpus: Corpus, fingerprint: object, recipe: Recipe, monitor: M
     with monitor.stage("reading"):
         source = _Source(corpus, fingerprint, monitor, keep_texts=terms.gives_vectors)
         facts = source.facts()
-        hashes = sharding.interleaved(facts["word_hashes"])
+        hashes = sharding.interleaved(source.hashes(recipe.language))
         originals = first_copies(hashes)
     copies = np.count_nonzero(originals != np.arange(len(originals)))
     for note in (*facts["notes"], f"{facts['summary']}, {copies:,} duplicates of an earlier one."):
@@ -98,6 +98,12 @@ class _Source:
 
     def facts(self) -> Entry:
         return self._cached("documents", None, lambda: self._read[0])
+
+    def hashes(self, language: str) -> np.ndarray:
+        def hashed() -> Entry:
+            return {"hashes": word_hashes(self._tokens, language)}
+
+        return self._cached("hashes", language, hashed)["hashes"]
 
     def vectors(self, terms: Representation) -> Vectors:
         key = [identity(terms), terms.computed_by()]
@@ -146,7 +152,7 @@ class _Source:
             tokens = tokenize_arrays(own_texts(advance))
         if self.fingerprint is not None and self.corpus.fingerprint() != self.fingerprint:
             raise UserError("the corpus changed while it was being read; run again")
-        return facts.entry() | {"word_hashes": word_hashes(tokens)}, tokens, texts
+        return facts.entry(), tokens, texts
 
 
 def identity(terms: Representation) -> list[object]:
