@@ -4,7 +4,17 @@ import pandas as pd
 import pytest
 
 from tests.samples import themed_texts
-from torchtext_som import SOM, LinearSVM, Pipeline, TopicMap, UserError, Vectorizer, map_texts
+from torchtext_som import (
+    SOM,
+    LinearSVM,
+    Pipeline,
+    TopicMap,
+    UserError,
+    Vectorizer,
+    load,
+    map_texts,
+    save,
+)
 from torchtext_som.terms import Stems
 
 TEXTS, LABELS = themed_texts()
@@ -35,6 +45,28 @@ def test_the_seed_reaches_a_map_that_has_none_of_its_own():
 
     assert seeds(seed=1, som=SOM(4, 4)) == (1, 1, 1)
     assert seeds(seed=1, som=SOM(4, 4, seed=3)) == (1, 1, 3)
+    assert seeds(seed=1, som=SOM(4, 4, seed=0)) == (1, 1, 0)
+
+
+class BlankSOM(SOM):
+    def u_matrix(self):
+        return 0 * super().u_matrix()
+
+
+def test_a_subclass_of_the_map_is_trained_and_saved(tmp_path):
+    result = map_texts(TEXTS, som=BlankSOM(3, 4), seed=1)
+    assert result.view().u_matrix.tolist() == [0] * 12
+    assert result.nodes.tolist() == map_texts(TEXTS, som=SOM(3, 4), seed=1).nodes.tolist()
+    save(result.pipeline, tmp_path / "map")
+    loaded = load(tmp_path / "map", allow=[BlankSOM])
+    assert type(loaded.model.som_) is BlankSOM
+    assert loaded.predict(TEXTS).tolist() == result.topics.tolist()
+
+
+@pytest.mark.parametrize(("som", "message"), [("big", "a SOM"), (SOM(0), r"som\.rows")])
+def test_a_wrong_map_is_named(som, message):
+    with pytest.raises(UserError, match=message):
+        map_texts(TEXTS, som=som)
 
 
 def test_a_maps_options_are_used_and_the_callers_map_is_left_alone():

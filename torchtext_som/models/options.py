@@ -44,10 +44,11 @@ class LSAOptions(SeededOptions):
 
 
 @has_options
-class SOMOptions(SeededOptions):
+class SOMOptions(ModelOptions):
     rows: int | str = option("auto", whole(1, MAX_NODES) | AUTO)
     cols: int | str = option("auto", whole(1, MAX_NODES) | AUTO)
     _: KW_ONLY
+    seed: int | None = option(None, SEED | NONE)  # None is 0, unless a recipe fills in its own
     metric: str = option("cosine", METRIC)
     epochs: int = option(20, whole(1))
     update: str = option("batch", one_of("batch", "online"))

@@ -57,7 +57,7 @@ class Recipe(Configurable):
     seed: int = option(declared.SeededOptions.seed, SEED)
     device: Any = option("auto", _DEVICE)
     language: str = option("auto", AUTO | LANGUAGE)
-    map_seed: int | None = None  # in place of `seed`, for the SOM alone
+    som: Any = None  # a SOM, of any subclass, in place of the map's options under `model`
 
     @property
     def kind(self) -> str:
@@ -126,9 +126,9 @@ class Recipe(Configurable):
             "nb": MultinomialNB,
         }
         placed = {"device": device or self.device}
-        seed = self.seed if self.map_seed is None else self.map_seed
+        som = self.som or self._build(SOM, self.model)
         parts = {
-            "som": self._build(SOM, {**self.model, "seed": seed}),
+            "som": som.fresh(seed=self.seed if som.seed is None else som.seed),
             "finder": VectorMixture() if self.representation.gives_vectors else WordMixture(),
         }
         return Pipeline(

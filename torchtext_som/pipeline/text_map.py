@@ -124,7 +124,8 @@ def map_texts(
 ) -> TextMap:
     """Map texts with the settings of `python train.py`. `labels` only colour the picture.
 
-    `language` and `seed` reach `representation` and `som` too, unless those set their own.
+    `language` and `seed` reach `representation` and `som` too, unless those set their own. `som`
+    is left as it is: a new map of its class and options is trained.
     """
     listed = list(texts) if iter(texts) is texts else texts
     tokens = tokenize(listed)
@@ -134,18 +135,19 @@ def map_texts(
     names = [()] * len(excerpts) if labels is None else list(map(_label_names, labels))
     if len(names) != len(excerpts):
         raise UserError(f"there are {len(excerpts)} texts but {len(names)} labels")
-    TopicMapOptions(som).check_options()
+    if som is not None:
+        TopicMapOptions(som).check_options()
+        som.check_options("som.")
     if not isinstance(representation, Representation | None):
         raise UserError(f"representation must be an object such as Stems(), not {representation!r}")
     own_language = getattr(representation, "language", "auto")
     if "auto" not in (language, own_language) and language != own_language:
         raise UserError(f"language={language!r}, but the representation's is {own_language!r}")
-    map_options = som.fresh(device=None).changed_options() if som else {}
     recipe = Recipe(
         representation or Words(),
-        metric=map_options.pop("metric", Recipe.metric),
-        map_seed=map_options.pop("seed", None),
-        model={**map_options, "topics": topics},
+        metric=som.metric if som else Recipe.metric,
+        som=som,
+        model={"topics": topics},
         seed=seed,
         device=device,
         language=language,

@@ -168,16 +168,17 @@ class SOM(SOMOptions, Transformer):
         self.passes = torch.tensor(0, device=device)
         self.mass = torch.zeros(nodes, dtype=torch.float32, device=device)
         count = nodes if self.init == "sample" else start.SAMPLE_SIZE
-        examples = sample(rows, count, self.seed)
+        seed = self.seed or 0
+        examples = sample(rows, count, seed)
         if self.init == "random":
-            self.weight = start.random_nodes(examples, nodes, self.seed)
+            self.weight = start.random_nodes(examples, nodes, seed)
         elif self.init == "sample":
             self.weight = start.sampled_nodes(examples, nodes)
         else:
             self.weight = self.mass.new_zeros(rows.width, nodes)
         grid = self.grid
         if self.init == "pca":
-            winners = start.pca_winners(examples, grid, self.seed)
+            winners = start.pca_winners(examples, grid, seed)
             reach = pull(grid.squared_distances, "gaussian", max(height, width) / _START_SIGMA)
             batch_update(self.weight, self.mass.clone(), examples, winners, reach)
         return grid
@@ -202,7 +203,7 @@ class SOM(SOMOptions, Transformer):
         self.match_ = search.match()
 
     def _train_online(self, rows: Rows, sizes: Tensor, grid: Grid, done: int) -> None:
-        random, metric = np.random.default_rng([self.seed, done]), METRICS[self.metric]
+        random, metric = np.random.default_rng([self.seed or 0, done]), METRICS[self.metric]
         for span, block in rows.chunks():
             order = random.permutation(sizes[span].nonzero().numpy(force=True).ravel())
             seen = np.linspace(span.start, span.stop, len(order), endpoint=False) / len(rows)
