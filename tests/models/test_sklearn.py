@@ -10,10 +10,24 @@ import sklearn
 from sklearn import naive_bayes, svm
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.metrics import accuracy_score
+from sklearn.model_selection import GridSearchCV, KFold, cross_validate
+from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 from tests.models.classifiers.conftest import make_corpus
-from torchtext_som import LSA, SOM, LinearSVM, MultinomialNB, SOMClassifier, UserError, Vectorizer
+from tests.samples import themed_texts
+from torchtext_som import (
+    LSA,
+    SOM,
+    LinearSVM,
+    MultinomialNB,
+    SOMClassifier,
+    TopicMap,
+    UserError,
+    Vectorizer,
+    save,
+)
 from torchtext_som.corpus import Reuters
 
 pytestmark = pytest.mark.filterwarnings("ignore:Estimator .* does not inherit")
@@ -27,6 +41,7 @@ EXPECTED_FAILURES = {
 }
 ESTIMATORS = [SOM, LSA, LinearSVM, MultinomialNB]
 X, Y = make_corpus()
+TEXTS, LABELS = themed_texts()
 
 
 @pytest.mark.parametrize("cls", ESTIMATORS)
@@ -49,6 +64,60 @@ def test_set_output(model):
     assert list(found.columns) == [f"{type(model).__name__.lower()}{i}" for i in range(6)]
     with sklearn.config_context(transform_output="pandas"):
         assert model.fit_transform(table).equals(found)
+
+
+def test_a_text_pipeline_gives_a_table_and_its_terms_stay_sparse():
+    pipeline = make_pipeline(Vectorizer(), LSA(2)).set_output(transform="pandas")
+    table = clone(pipeline).fit_transform(TEXTS)
+    assert list(table.columns) == ["lsa0", "lsa1"]
+    np.testing.assert_array_equal(table, LSA(2).fit_transform(pipeline[0].fit_transform(TEXTS)))
+    assert pipeline[0].transform(TEXTS).format == "csr"
+
+
+def test_the_options_of_a_default_part_can_be_set():
+    grid = {"vectorizer__terms__min_length": [5], "somclassifier__som__rows": [2]}
+    search = GridSearchCV(make_pipeline(Vectorizer(), SOMClassifier()), grid, cv=2)
+    vectorizer, model = search.fit(TEXTS, LABELS).best_estimator_
+    assert min(map(len, vectorizer.terms_)) == 5 and len(model.som_.codebook) == 4
+    assert TopicMap(SOM(5, 5)).set_params(som=None, som__rows=3).som.given_shape == (3, 3)
+    with pytest.raises(UserError, match="finder is None"):
+        TopicMap().set_params(finder__device="cpu")
+
+
+@pytest.mark.parametrize("cls", [LinearSVM, MultinomialNB, SOMClassifier])
+@pytest.mark.parametrize("shape", [len(Y), (len(Y), 3)])
+def test_a_weighted_score_equals_scikit_learns(cls, shape):
+    random = np.random.default_rng(0)
+    (y, true), weights = random.integers(2, size=(2, *np.atleast_1d(shape))), random.random(len(Y))
+    model = cls().fit(X, y)
+    expected = accuracy_score(true, model.predict(X), sample_weight=weights)
+    assert model.score(X, true, sample_weight=weights) == pytest.approx(expected)
+    with pytest.raises(UserError, match="sample_weight"):
+        model.score(X, true, weights[1:])
+
+
+@pytest.mark.parametrize("cls", [LinearSVM, MultinomialNB, SOMClassifier])
+def test_weights_are_routed_on_request(cls):
+    random = np.random.default_rng(0)
+    texts, y, weights = np.array(TEXTS), random.integers(3, size=90), random.random(90) ** 4
+    folds = list(KFold(2).split(texts))
+    with sklearn.config_context(enable_metadata_routing=True):
+        model = cls().set_fit_request(sample_weight=True).set_score_request(sample_weight=True)
+        given = {"cv": folds, "params": {"sample_weight": weights}}
+        found = cross_validate(make_pipeline(Vectorizer(), model), texts, y, **given)["test_score"]
+        with pytest.raises(ValueError, match="set_fit_request"):
+            make_pipeline(Vectorizer(), cls()).fit(texts, y, sample_weight=weights)
+    for score, (train, test) in zip(found, folds, strict=True):
+        rows = Vectorizer().fit(texts[train]).transform(texts)
+        model = cls().fit(rows[train], y[train], weights[train])
+        assert score == model.score(rows[test], y[test], weights[test])
+
+
+def test_saving_tells_the_two_pipelines_apart(tmp_path):
+    with pytest.raises(UserError, match=r"not a sklearn\.pipeline\.Pipeline.*joblib\.dump"):
+        save(make_pipeline(Vectorizer(), LinearSVM()), tmp_path)
+    with pytest.raises(UserError, match=r"not a SOM.*state_dict"):
+        save(SOM(), tmp_path)
 
 
 def test_labels_are_the_training_rows_nodes():

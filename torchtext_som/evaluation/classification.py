@@ -21,9 +21,7 @@ def classification_scores(true: Any, predicted: Any) -> dict[str, Any]:
     """
     true, predicted = _aligned(true, predicted)
     classes = len(true.classes)
-    wanted, given = (labels.documents * classes + labels.codes for labels in (true, predicted))
-    documents, codes = np.divmod(np.intersect1d(wanted, given, assume_unique=True), max(classes, 1))
-    right = np.bincount(documents, minlength=len(true))
+    codes, exact = _agreement(true, predicted)
     counts = np.stack(
         [np.bincount(c, minlength=classes) for c in (codes, predicted.codes, true.codes)]
     )
@@ -31,7 +29,7 @@ def classification_scores(true: Any, predicted: Any) -> dict[str, Any]:
     each = _measures(*counts[:, present])
     micro, macro = _measures(*counts.sum(1)), each.sum(1) / max(len(present), 1)
     return {
-        "accuracy": float(np.mean((right == true.counts) & (right == predicted.counts))),
+        "accuracy": float(exact.mean()),
         **{f"micro_{name}": float(v) for name, v in zip(MEASURES, micro, strict=True)},
         **{f"macro_{name}": float(v) for name, v in zip(MEASURES, macro, strict=True)},
         "per_class": {
@@ -41,6 +39,11 @@ def classification_scores(true: Any, predicted: Any) -> dict[str, Any]:
             for code, values in zip(present, each.T.tolist(), strict=True)
         },
     }
+
+
+def exactly_right(true: Any, predicted: Any) -> np.ndarray:
+    """For each document, whether all its labels are right."""
+    return _agreement(*_aligned(true, predicted))[1]
 
 
 def confusion_matrix(true: Any, predicted: Any) -> tuple[list[Any], np.ndarray]:
@@ -92,6 +95,15 @@ def _aligned(true: Any, predicted: Any) -> tuple[Labels, Labels]:
         raise UserError(f"cannot score {len(predicted)} predictions against {len(true)} labels")
     classes = in_order(true.classes + predicted.classes)
     return true.over(classes), predicted.over(classes)
+
+
+def _agreement(true: Labels, predicted: Labels) -> tuple[np.ndarray, np.ndarray]:
+    """The class of each label that was found, and whether each document has just its own."""
+    classes = len(true.classes)
+    wanted, given = (labels.documents * classes + labels.codes for labels in (true, predicted))
+    documents, codes = np.divmod(np.intersect1d(wanted, given, assume_unique=True), max(classes, 1))
+    right = np.bincount(documents, minlength=len(true))
+    return codes, (right == true.counts) & (right == predicted.counts)
 
 
 def _measures(right: Any, given: Any, wanted: Any) -> np.ndarray:

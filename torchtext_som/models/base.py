@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -13,8 +13,8 @@ from torchtext_som.errors import UserError
 from torchtext_som.matrix.devices import resolve_device
 from torchtext_som.matrix.rows import Rows
 from torchtext_som.models.options import ModelOptions
+from torchtext_som.support.estimator import SetsOutput
 from torchtext_som.support.options import defaults
-from torchtext_som.support.rules import NONE, check, one_of
 
 # Called after each epoch with its number, from 1, and what the model measured in it.
 OnEpoch = Callable[[int, Mapping[str, Any]], None]
@@ -109,7 +109,7 @@ class Model(ModelOptions, nn.Module):
         super()._load_from_state_dict(state_dict, prefix, *args)
 
 
-class Transformer(Model):
+class Transformer(SetsOutput, Model):
     """A model whose `forward` gives new features: one for each column of its first buffer."""
 
     def transform(self, X: Any) -> Any:
@@ -127,12 +127,6 @@ class Transformer(Model):
 
     def fit_transform(self, X: Any, y: object = None) -> Any:
         return self.fit(X).transform(X)  # type: ignore[operator]
-
-    def set_output(self, *, transform: str | None = None) -> Self:
-        check({"transform": transform}, {"transform": one_of("default", "pandas", "polars") | NONE})
-        if transform:
-            self._sklearn_output_config = {"transform": transform}  # which `clone` keeps
-        return self
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         self._require_fitted()

@@ -35,7 +35,11 @@ _MODELS = (
 def save(pipeline: Pipeline, folder: str | os.PathLike[str]) -> None:
     """Write a fitted pipeline to a new folder, which appears only once it is whole."""
     if not isinstance(pipeline, Pipeline):
-        raise UserError(f"save takes a Pipeline; for a {type(pipeline).__name__}, use state_dict()")
+        other_way = "its state_dict()" if hasattr(pipeline, "state_dict") else "joblib.dump"
+        raise UserError(
+            "save takes a torchtext_som.Pipeline(vectorizer, reduction, model), not a "
+            f"{_name(type(pipeline))}; fit one of those, or use {other_way}"
+        )
     folder = Path(folder).expanduser()
     if folder.exists() and any(folder.iterdir()):
         raise UserError(f"{folder} is not empty; save to a new folder")

@@ -1,18 +1,18 @@
 """Texts -> a weighted sparse matrix over a learned vocabulary."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY
 from itertools import repeat
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
 
 from torchtext_som.errors import UserError
 from torchtext_som.matrix import sharding
-from torchtext_som.support.estimator import Estimator
+from torchtext_som.support.estimator import Estimator, SetsOutput
 from torchtext_som.support.options import has_options, option
 from torchtext_som.support.rules import NONE, SHARE, Rule, one_of, whole
 from torchtext_som.support.threads import spans, thread_map
@@ -27,14 +27,17 @@ _REPRESENTATION = Rule("a representation such as Words()", lambda v: isinstance(
 
 
 @has_options
-class Vectorizer(Estimator):
+class Vectorizer(SetsOutput, Estimator):
     """Counts the terms of a representation (words by default), selects them and weighs them.
 
     `min_df` and `max_df` bound a term's document frequency: a number of documents as an int, a
     share as a float. `max_features` keeps the terms in the most documents; ties break by term.
     Every method takes texts, or what `represent` made of them. Embeddings have no terms to select
-    or weigh, and pass through as a dense array.
+    or weigh, and pass through as a dense array. `set_output` changes neither form, since a table
+    of all terms would not fit in memory; it is there for a pipeline's later steps.
     """
+
+    default_parts: ClassVar[Mapping[str, type]] = {"terms": Words}
 
     terms: Representation | None = option(None, _REPRESENTATION | NONE)
     _: KW_ONLY

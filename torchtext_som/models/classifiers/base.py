@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchtext_som.evaluation.classification import classification_scores
+from torchtext_som.evaluation.classification import exactly_right
 from torchtext_som.models.base import Model
-from torchtext_som.models.classifiers.examples import Examples
+from torchtext_som.models.classifiers.examples import Examples, checked_weights
 from torchtext_som.models.classifiers.label_space import LabelSpace
+from torchtext_som.support.estimator import RoutesWeights
 
 
-class Classifier(Model):
+class Classifier(RoutesWeights, Model):
     """`forward` gives documents × classes scores. For multi-label data, above 0 is yes."""
 
     kind = "classifier"
@@ -36,9 +37,10 @@ class Classifier(Model):
         """Labels, in the form that `fit` was given."""
         return self.space_.decode(self(X))
 
-    def score(self, X: Any, y: Any) -> float:
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of documents whose labels are exactly right."""
-        return classification_scores(y, self.predict(X))["accuracy"]
+        right = exactly_right(y, self.predict(X))
+        return float(np.average(right, weights=checked_weights(sample_weight, len(right))))
 
     def get_extra_state(self) -> dict[str, Any]:
         return asdict(self.space_)

@@ -30,7 +30,7 @@ class Examples:
         self.rows = rows
         self.space = LabelSpace.union([*known, *rows.gather(LabelSpace.of(labels))])
         self.labels = labels.over(self.space.classes)
-        self.weights = None if sample_weight is None else _checked(sample_weight, len(rows))
+        self.weights = checked_weights(sample_weight, len(rows))
 
     def tensor(self, values: np.ndarray) -> Tensor:
         return torch.from_numpy(values).to(self.rows.device)
@@ -52,7 +52,9 @@ class Examples:
         return self.rows.total(self.tensor(sizes.astype(np.float64)))
 
 
-def _checked(sample_weight: Any, documents: int) -> np.ndarray:
+def checked_weights(sample_weight: Any, documents: int) -> np.ndarray | None:
+    if sample_weight is None:
+        return None
     given = sample_weight.numpy(force=True) if isinstance(sample_weight, Tensor) else sample_weight
     weights = np.asarray(given).astype(np.float32)
     if weights.shape != (documents,):

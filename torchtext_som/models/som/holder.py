@@ -1,6 +1,7 @@
 """What the models that are built on a map share."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from torchtext_som.models.base import Model
 from torchtext_som.models.som.model import SOM
@@ -9,6 +10,7 @@ from torchtext_som.models.som.model import SOM
 class HoldsSOM(Model):
     """The option `som` only gives the options, except the device. The trained map is `som_`."""
 
+    default_parts: ClassVar[Mapping[str, type]] = {"som": SOM}
     som: Any
     som_: SOM
 
