@@ -18,6 +18,13 @@ def test_the_missing_extra_is_named(monkeypatch):
         Embeddings()(TEXTS)
 
 
+def test_a_changed_model_is_to_be_restored_not_installed(monkeypatch):
+    monkeypatch.setattr(Embeddings, "resources", lambda self: {"the settings of m": "b"})
+    Embeddings().check_resources({"the settings of m": "b"})
+    with pytest.raises(UserError, match=r"^the settings of m changed since training; restore"):
+        Embeddings().check_resources({"the settings of m": "a"})
+
+
 @pytest.mark.embeddings
 def test_saving_does_not_pin_the_device():
     assert Embeddings(device="cpu").portable_params()["device"] == "auto"
@@ -84,7 +91,7 @@ def test_a_change_of_pooling_is_noticed(tmp_path):
     pooling = tmp_path / "model" / "1_Pooling" / "config.json"
     pooling.write_text(pooling.read_text().replace('"mean"', '"cls"'))
     assert identity(terms) != before[0] and not np.allclose(terms(TEXTS).matrix, before[1])
-    with pytest.raises(UserError, match="the settings of"):
+    with pytest.raises(UserError, match=r"the settings of .* changed since training; restore"):
         load(tmp_path / "run")
 
 

@@ -98,7 +98,7 @@ def load(
         raise
     except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(f"the model in {folder} is damaged ({error}); train it again") from None
-    _check_resources(content["resources"], pipeline.vectorizer.representation.resources())
+    pipeline.vectorizer.representation.check_resources(content["resources"])
     return pipeline.to(target)
 
 
@@ -117,15 +117,6 @@ def _read_manifest(folder: Path) -> tuple[int, dict[str, Any]]:
 
 def _checksum(folder: Path, content: Mapping[str, Any]) -> str:
     return digest([content, files_digest([folder / _WEIGHTS])])
-
-
-def _check_resources(saved: Mapping[str, str], installed: Mapping[str, str]) -> None:
-    for name, version in saved.items():
-        if installed.get(name) != version:
-            raise UserError(
-                f"the model was trained with {name} {version}, but {installed.get(name, 'none')} "
-                "is installed; install that version or train again"
-            )
 
 
 def _is_representation(value: object) -> bool:

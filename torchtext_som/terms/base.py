@@ -1,11 +1,12 @@
 """What every representation provides."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
+from torchtext_som.errors import UserError
 from torchtext_som.support.options import Configurable
 from torchtext_som.terms.counts import Counts
 from torchtext_som.terms.tokens import Tokens, tokenize
@@ -43,6 +44,19 @@ class Representation(Configurable):
     def resources(self) -> dict[str, str]:
         """Name and version of each lexicon that decides the terms; a saved model checks them."""
         return {}
+
+    def check_resources(self, saved: Mapping[str, str]) -> None:
+        """Refuse to stand in for a representation whose `resources` were `saved`."""
+        found = self.resources()
+        for name, version in saved.items():
+            if found.get(name) != version:
+                raise UserError(self._mismatch(name, version, found.get(name, "none")))
+
+    def _mismatch(self, name: str, saved: str, found: str) -> str:
+        return (
+            f"the model was trained with {name} {saved}, but {found} is installed; install that "
+            "version or train again"
+        )
 
     def computed_by(self) -> list[str]:
         """What changes the last digits of vectors, and so keys the cache, but binds no model."""

@@ -77,6 +77,9 @@ class Embeddings(Representation):
         place = {"model": self._location(), "revision": self._commit(), "device": "auto"}
         return super().portable_params() | place
 
+    def _mismatch(self, name: str, saved: str, found: str) -> str:
+        return f"{name} changed since training; restore the embedding model, or train again"
+
     def _commit(self) -> str | None:
         """The Hub's commit that the model was loaded from, which fixes its settings too."""
         if self._files():
