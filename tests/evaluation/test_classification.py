@@ -10,7 +10,7 @@ from torchtext_som.evaluation.classification import (
     confusion_matrix,
     over_folds,
 )
-from torchtext_som.evaluation.splits import make_splits
+from torchtext_som.evaluation.splits import Evaluation, make_splits
 
 RANDOM = np.random.default_rng(0)
 
@@ -47,7 +47,7 @@ def test_mean_and_spread_over_folds():
 @given(st.lists(st.integers(3, 40), min_size=2, max_size=6), st.integers(0, 9))
 def test_folds_are_stratified_and_test_everyone_once(sizes, seed):
     codes = np.arange(len(sizes)).repeat(sizes)
-    folds = make_splits([(str(code),) for code in codes], folds=3, seed=seed).folds
+    folds = make_splits([(str(code),) for code in codes], plan=Evaluation(folds=3), seed=seed).folds
     assert sorted(np.concatenate([test for _, test in folds])) == list(range(len(codes)))
     for train, test in folds:
         assert train.tolist() == np.setdiff1d(np.arange(len(codes)), test).tolist()
@@ -56,7 +56,8 @@ def test_folds_are_stratified_and_test_everyone_once(sizes, seed):
 
 def test_hold_out_of_a_fraction_is_stratified_and_seeded():
     labels = [("a",)] * 140 + [("b",)] * 60
-    first, again = (make_splits(labels, fraction=0.5, repeats=2).folds for _ in range(2))
+    plan = Evaluation(fraction=0.5, repeats=2)
+    first, again = (make_splits(labels, plan=plan).folds for _ in range(2))
     assert [np.bincount(part >= 140).tolist() for part in first[0]] == [[56, 24], [14, 6]]
     assert first[0][1].tolist() == again[0][1].tolist() != first[1][1].tolist()
 
@@ -84,14 +85,14 @@ def test_the_corpus_split_is_used_only_when_it_has_both_parts():
 )
 def test_impossible_splits_are_named(labels, options, message):
     with pytest.raises(UserError, match=message):
-        make_splits(labels, **options)
+        make_splits(labels, plan=Evaluation(**options))
 
 
 @given(st.lists(st.integers(0, 20), min_size=30, max_size=90), st.sampled_from([None, 3]))
 def test_copies_stay_on_one_side_of_every_split(stories, folds):
     stories = np.array([*range(21), *stories])  # so each story's first copy has its number
     labels = [("ab"[story % 2],) for story in stories]
-    made = make_splits(labels, None, stories, folds=folds, repeats=2).folds
+    made = make_splits(labels, None, stories, plan=Evaluation(folds=folds, repeats=2)).folds
     for train, test in made:
         assert sorted([*train, *test]) == list(range(len(stories))) and len(test)
         assert not set(stories[train]) & set(stories[test])

@@ -40,14 +40,12 @@ def make_splits(
     splits: Sequence[str] | None = None,
     originals: np.ndarray | None = None,
     *,
+    plan: Evaluation | None = None,
     seed: int = 0,
-    **options: Any,
 ) -> Splits:
-    """`splits` is the corpus's own, `originals` gives each document's first copy, and `options`
-    are those of `Evaluation`."""
-    plan = Evaluation(**options)
-    plan.check_options("evaluation.")
-    folds, repeats, test_share, fraction = plan.folds, plan.repeats, plan.test_share, plan.fraction
+    """`splits` is the corpus's own, and `originals` gives each document's first copy."""
+    plan = plan or Evaluation()
+    repeats = plan.repeats
     read = Labels.of(labels)
     strata, notes = _strata(read), []
     usable = strata >= 0
@@ -55,18 +53,18 @@ def make_splits(
         raise UserError("a classifier needs labels, but no document has one; set corpus.label")
     if not usable.all():
         notes.append(f"left out {_documents((~usable).sum())} without a label")
-    marks = np.array([""] * len(read) if splits is None else splits, object)
-    train, test = usable & (marks == "train"), usable & (marks == "test")
+    sides = np.array([""] * len(read) if splits is None else splits, object)
+    train, test = usable & (sides == "train"), usable & (sides == "test")
     if not train.any():  # only the test documents are marked
         train = usable & ~test
     has_split = train.any() and test.any()
-    if own := has_split and not folds:
+    if own := has_split and not plan.folds:
         if unmarked := (usable & ~train & ~test).sum():
             notes.append(f"left out {_documents(unmarked)} marked neither train nor test")
-        if repeats > 1 and fraction == 1:
+        if repeats > 1 and plan.fraction == 1:
             notes.append("the corpus has its own split, so it is scored once; set evaluation.folds")
             repeats = 1
-    elif not has_split and (marks == "test").any():
+    elif not has_split and (sides == "test").any():
         notes.append("the corpus's own split lacks labelled documents on one side, so is not used")
     elif has_split:
         notes.append("cross-validating over all documents, not on the corpus's own split")
@@ -79,18 +77,18 @@ def make_splits(
     for repeat in range(repeats):
         random = np.random.default_rng([seed, repeat])
         parts = (train, test) if own else (usable,)
-        pool = [_sample(np.flatnonzero(part), strata, fraction, random) for part in parts]
+        pool = [_sample(np.flatnonzero(part), strata, plan.fraction, random) for part in parts]
         if own:
             made.append((pool[0], pool[1]))
-        elif folds:
-            made += _cross_validation(_Units(pool[0], strata, copies), folds, random)
+        elif plan.folds:
+            made += _cross_validation(_Units(pool[0], strata, copies), plan.folds, random)
         else:
-            made.append(_draw(_Units(pool[0], strata, copies), 1 - test_share, random, spare=1))
+            units = _Units(pool[0], strata, copies)
+            made.append(_draw(units, 1 - plan.test_share, random, spare=1))
     if not all(len(part) for fold in made for part in fold):
-        advice = (
-            "some class needs two different ones: check corpus.label"
-            + " or raise evaluation.fraction" * (fraction < 1)
-        )
+        advice = "some class needs two different ones: check corpus.label"
+        if plan.fraction < 1:
+            advice += " or raise evaluation.fraction"
         raise UserError(f"too few labelled documents to both train and test on; {advice}")
     return Splits(made, notes + _rare_classes(read, made))
 
@@ -149,9 +147,9 @@ def _sample(
 
 def _cross_validation(units: _Units, folds: int, random: np.random.Generator) -> list[Fold]:
     if folds > len(units):
+        aside = ", copies aside" if len(units) < len(units.pool) else ""
         raise UserError(
-            f"evaluation.folds={folds}, but there are {_documents(len(units))} to split"
-            + ", copies aside" * (len(units) < len(units.pool))
+            f"evaluation.folds={folds}, but there are {_documents(len(units))} to split{aside}"
         )
     order = units.shuffled(random)
     order = order[np.lexsort((-units.sizes[order], units.strata[order]))]  # spreads the large ones
@@ -166,10 +164,9 @@ def _rare_classes(labels: Labels, folds: list[Fold]) -> list[str]:
         codes = labels.codes[np.isin(documents, part, kind="table")]
         return np.bincount(codes, minlength=len(labels.classes)) > 0
 
-    trained, tested = np.array([[classes_in(part) for part in fold] for fold in folds]).swapaxes(
-        0, 1
-    )
-    where = " in some folds" * (len(folds) > 1)
+    trained = np.array([classes_in(train) for train, _ in folds])
+    tested = np.array([classes_in(test) for _, test in folds])
+    where = " in some folds" if len(folds) > 1 else ""
     cases = {
         f"no training document{where}, so never predicted there": (tested & ~trained).any(0),
         f"no test document{where}, so not scored there": (trained & ~tested).any(0),
@@ -177,7 +174,7 @@ def _rare_classes(labels: Labels, folds: list[Fold]) -> list[str]:
     notes = []
     for trouble, affected in cases.items():
         if names := [f"{labels.classes[code]!r:.40}" for code in np.flatnonzero(affected)]:
-            listed = ", ".join(names[:5]) + ", …" * (len(names) > 5)
+            listed = ", ".join([*names[:5], "…"] if len(names) > 5 else names)
             count = "1 class has" if len(names) == 1 else f"{len(names)} classes have"
             notes.append(
                 f"{count} {trouble if where else trouble.removesuffix(' there')}: {listed}"
@@ -186,4 +183,4 @@ def _rare_classes(labels: Labels, folds: list[Fold]) -> list[str]:
 
 
 def _documents(count: Any) -> str:
-    return f"{count:,} document{'s' * bool(count != 1)}"
+    return "1 document" if count == 1 else f"{count:,} documents"

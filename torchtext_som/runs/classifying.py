@@ -33,27 +33,26 @@ def run_classifier(
 
     The model kept is the one scored; after several folds, it is fitted again on all documents.
     """
-    plan = settings.evaluation.get_params()
-    splits = make_splits(
-        data.labels, data.splits, data.originals, seed=settings.recipe.seed, **plan
-    )
+    plan, seed = settings.evaluation, settings.recipe.seed
+    splits = make_splits(data.labels, data.splits, data.originals, plan=plan, seed=seed)
     folds, labels = splits.folds, _targets(data)
     seen = [np.isin(data.originals[test], data.originals[train]).sum() for train, test in folds]
     tested = sum(len(test) for _, test in folds)
+    each = f", in each of {len(folds)} folds" if len(folds) > 1 else ""
     monitor.note(
-        f"Training on {len(folds[0][0]):,} documents and testing on {len(folds[0][1]):,}"
-        + f", in each of {len(folds)} folds" * (len(folds) > 1)
-        + f"; {sum(seen):,} of {tested:,} tested also occur in training."
+        f"Training on {len(folds[0][0]):,} documents and testing on {len(folds[0][1]):,}{each}"
+        f"; {sum(seen):,} of {tested:,} tested also occur in training."
     )
     for note in splits.notes:
         monitor.note(f"Note: {note}.")
 
     predicted, scored = np.empty(len(data), object), np.zeros(len(data), bool)
     scores: list[dict[str, Any]] = []
+    # Only the first fold is watched. Its curves are not those of the mean over folds.
+    prefix = _FIRST_FOLD if len(folds) > 1 else ""
     with monitor.progress("folds", len(folds)) as advance:
         for fold in folds:
-            # Only the first fold is watched. Its curves are not those of the mean over folds.
-            test, curves = fold[1], None if scores else _FIRST_FOLD * (len(folds) > 1)
+            test, curves = fold[1], None if scores else prefix
             found = _fit_and_predict(data, labels, pipeline, fold, board, monitor, curves)
             with monitor.stage("scoring"):
                 scores.append(classification_scores(labels[test], found))
@@ -86,7 +85,7 @@ def run_classifier(
 def _targets(data: Dataset) -> np.ndarray:
     """Each document's label, or if any has several, each document's tuple of them."""
     several = max(map(len, data.labels)) > 1
-    labels = data.labels if several else (kind[0] if kind else None for kind in data.labels)
+    labels = data.labels if several else (own[0] if own else None for own in data.labels)
     return np.fromiter(labels, object, len(data))
 
 
