@@ -60,8 +60,12 @@ class Recipe(Configurable):
     som: Any = None  # a SOM, of any subclass, in place of the map's options under `model`
 
     @property
-    def kind(self) -> str:
+    def model_name(self) -> str:
         return self.model.get("name", "som")
+
+    @property
+    def is_map(self) -> bool:
+        return self.model_name == "som"
 
     @property
     def reduces(self) -> bool:
@@ -70,7 +74,7 @@ class Recipe(Configurable):
         if (name := self.reduction.get("name", "auto")) != "auto":
             return name == "lsa"
         signed = self.metric not in ("manhattan", "jaccard")
-        return self.kind == "som" and signed and not self.representation.gives_vectors
+        return self.is_map and signed and not self.representation.gives_vectors
 
     @property
     def keywords(self) -> Words:
@@ -86,7 +90,7 @@ class Recipe(Configurable):
         super().check_options(prefix)
         check(self.model, {"name": one_of(*MODELS)}, "model.")
         sections: dict[str, tuple[type, ...]] = {
-            "model": MODELS[self.kind],
+            "model": MODELS[self.model_name],
             "reduction": (declared.LSAOptions,),
             "vocabulary": (Vectorizer,),
         }
@@ -95,7 +99,7 @@ class Recipe(Configurable):
             for cls in classes:
                 self._build(cls, getattr(self, section)).check_options(f"{section}.")
         self.representation.check_options("representation.")
-        if self.kind == "nb" and (self.reduces or self.representation.gives_vectors):
+        if self.model_name == "nb" and (self.reduces or self.representation.gives_vectors):
             cause = "reduction=lsa" if self.reduces else "representation=embeddings"
             raise UserError(
                 f"model=nb needs non-negative features, and {cause} gives negative ones; "
@@ -103,8 +107,7 @@ class Recipe(Configurable):
             )
 
     def with_language(self, guess: Callable[[], str]) -> "Recipe":
-        """The checked recipe, with every language that is "auto" settled, if need be by `guess`."""
-        self.check_options()
+        """For a checked recipe: every language that is "auto" settled, if need be by `guess`."""
         language, terms = guess() if self.language == "auto" else self.language, self.representation
         if terms.get_params().get("language") == "auto":
             terms = copy(terms).set_params(language=language)
@@ -134,7 +137,7 @@ class Recipe(Configurable):
         return Pipeline(
             self._build(Vectorizer, self.vocabulary),
             self._build(LSA, {**self.reduction, **placed}) if self.reduces else None,
-            self._build(models[self.kind], {**self.model, **parts, **placed}),
+            self._build(models[self.model_name], {**self.model, **parts, **placed}),
         )
 
     def _build(self, cls: type, section: Mapping[str, Any]) -> Any:

@@ -151,7 +151,9 @@ def map_texts(
         seed=seed,
         device=device,
         language=language,
-    ).with_language(lambda: guess_language(excerpts))
+    )
+    recipe.check_options()
+    recipe = recipe.with_language(lambda: guess_language(excerpts))
     terms, mapper = recipe.representation, cast(Mapper, recipe.assemble())
     mapper.fit(terms(excerpts) if terms.gives_vectors else terms.count(tokens))
     ids = list(map(str, range(len(excerpts))))

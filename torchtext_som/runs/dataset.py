@@ -41,7 +41,8 @@ class Dataset:
     others: pa.Table  # likewise: the input's columns of numbers, dates and categories
     columns: dict[str, Any]
     represented: Represented
-    words: list[Counts]  # for a map: `Recipe.keywords` and `Recipe.plain_words`
+    keywords: Counts | None  # for a map only: the words that describe its topics
+    plain_words: Counts | None  # likewise: those that it is scored by
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -63,12 +64,13 @@ def load_dataset(corpus: Corpus, fingerprint: object, recipe: Recipe, monitor: M
         monitor.note(note)
     with monitor.stage("terms"):
         represented = source.vectors(terms) if terms.gives_vectors else source.counts(terms)
-        # A map also needs its keywords' words, and the plain ones that it is scored by.
-        wanted = (recipe.keywords, recipe.plain_words) if recipe.kind == "som" else ()
-        words = [source.counts(each) for each in wanted]
-    kinds = [(tuple(labels), split) for labels, split in facts["kinds"]]
+        keywords = plain_words = None
+        if recipe.is_map:
+            keywords = source.counts(recipe.keywords)
+            plain_words = source.counts(recipe.plain_words)
+    pairs = [(tuple(labels), split) for labels, split in facts["kinds"]]
     labels, splits = (
-        np.fromiter(part, object)[facts["kind_of"]] for part in zip(*kinds, strict=True)
+        np.fromiter(part, object)[facts["kind_of"]] for part in zip(*pairs, strict=True)
     )
     return Dataset(
         unpacked(facts, "id"),
@@ -81,7 +83,8 @@ def load_dataset(corpus: Corpus, fingerprint: object, recipe: Recipe, monitor: M
         unpacked_table(facts),
         facts["columns"],
         represented,
-        words,
+        keywords,
+        plain_words,
     )
 
 

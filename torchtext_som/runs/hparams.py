@@ -29,7 +29,7 @@ def hparams_row(settings: Settings) -> dict[str, float | str]:
 def _options(settings: Settings) -> dict[str, Any]:
     """Those that bear on this model or were swept, by their names on the command line."""
     recipe, config = settings.recipe, settings.config
-    unused = {"overwrite", "report", "score", "evaluation" if recipe.kind == "som" else ""}
+    unused = {"overwrite", "report", "score", "evaluation" if recipe.is_map else ""}
     unused |= set() if "rows" in recipe.model else {"metric"}
     unused |= set() if recipe.reduces else {"reduction"}
     given = {key.removesuffix(".name"): value for key, value in flatten(config)}
@@ -54,7 +54,7 @@ def _numeric_keys(settings: Settings) -> set[str]:
         "evaluation.": (Evaluation,),
         "reduction.": (LSAOptions,),
         "representation.": (type(settings.recipe.representation),),
-        "model.": MODELS[settings.recipe.kind],
+        "model.": MODELS[settings.recipe.model_name],
     }
     return {
         prefix + name

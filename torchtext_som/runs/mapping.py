@@ -36,6 +36,7 @@ def run_map(
 
     A process that is given no board takes part in training but writes nothing.
     """
+    assert data.keywords is not None
     model, shard, classes = mapper.model, data.shard(), _classes(data.labels)
     pictured = np.linspace(1, model.som.epochs, _SNAPSHOTS).round()
     u_matrices: dict[int, np.ndarray] = {}
@@ -62,7 +63,7 @@ def run_map(
     with monitor.stage("scoring"):
         is_copy = data.originals[shard.positions] != shard.positions
         about = data.ids, data.excerpts, data.labels, settings.title
-        result = TextMap(mapper, data.words[0], *about, is_copy)
+        result = TextMap(mapper, data.keywords, *about, is_copy)
         hits = np.bincount(result.nodes + 1)[1:]
         metrics = {
             "unplaced_documents": len(data) - int(hits.sum()),
@@ -90,7 +91,7 @@ def run_map(
 
 def _classes(labels: Sequence[tuple[str, ...]]) -> np.ndarray:
     """A number for each document's class; −1 unless it has exactly one label."""
-    numbers = {kind: i if len(kind) == 1 else -1 for i, kind in enumerate(dict.fromkeys(labels))}
+    numbers = {own: i if len(own) == 1 else -1 for i, own in enumerate(dict.fromkeys(labels))}
     return np.fromiter(map(numbers.__getitem__, labels), np.int64, len(labels))
 
 
@@ -107,8 +108,9 @@ def _scores(classes: np.ndarray, nodes: np.ndarray, topics: np.ndarray | None) -
 
 def _neighbours_kept(data: Dataset, nodes: np.ndarray, grid: Grid) -> float:
     """Copies would be their own neighbours, so only the first of each takes part."""
+    assert data.plain_words is not None
     pool = pool_of(np.unique(data.originals))
-    shard, words = data.shard(pool), data.words[1]
+    shard, words = data.shard(pool), data.plain_words
     if not shard.collect(words.matrix[shard.rows]).nnz:
         return 0
     weights = Vectorizer(max_features=None).fit_transform(words[shard.rows])

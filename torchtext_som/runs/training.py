@@ -53,7 +53,7 @@ def train(
         data = load_dataset(settings.corpus, settings.fingerprint, settings.recipe, monitor)
         pipeline: Any = settings.recipe.assemble(device)
         pipeline.columns = data.columns
-        run = run_map if settings.recipe.kind == "som" else run_classifier
+        run = run_map if settings.recipe.is_map else run_classifier
         with Board(draft) if draft else nullcontext() as board, _warnings_as_notes(monitor):
             metrics = {"documents": len(data), **run(data, pipeline, settings, board, monitor)}
             if not (board and draft):
@@ -129,7 +129,7 @@ def _score_name(wanted: str, metrics: dict[str, Any], monitor: Monitor) -> str:
 
 def _measured_on(data: Dataset, settings: Settings) -> dict[str, str]:
     """Digests by which a sweep tells whether two runs' figures can be compared."""
-    protocol = settings.recipe.kind != "som" and settings.evaluation.get_params()
+    protocol = not settings.recipe.is_map and settings.evaluation.get_params()
     return {
         "labels": digest([data.labels_digest, protocol])[:_DIGITS],
         "words": digest([data.words_digest, settings.recipe.language])[:_DIGITS],
