@@ -149,7 +149,8 @@ def test_cuda_repeats_itself_and_agrees_with_the_cpu(make, features):
     on_gpu = result(model, features)
     assert agreement(on_gpu, result(model.to("cpu"), features)) > 0.99
     on_cpu = result(fit(make(), features), features)
-    if model.kind == "clusterer":  # rounding changes the sampled start: another map, but as good
+    # Rounding changes the sampled start: another map, but as good.
+    if model.estimator_type == "clusterer":
         assert purity(on_gpu) > purity(on_cpu) - 0.15
     else:
         assert agreement(on_gpu, on_cpu) > 0.9

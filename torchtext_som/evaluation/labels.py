@@ -37,10 +37,10 @@ class Labels:
             raise UserError(f"y should be a 1d array of the documents' labels, but is {y!r:.40}")
         values = y.tolist() if isinstance(y, np.ndarray) else list(y)
         several = (*COLLECTIONS.values(), np.ndarray)
-        kinds = {issubclass(kind, several) for kind in set(map(type, values))}
-        if kinds == {True, False}:
+        are_several = {issubclass(cls, several) for cls in set(map(type, values))}
+        if are_several == {True, False}:
             raise UserError("y mixes single labels with lists of labels; make every entry a list")
-        return _from_collections(values) if True in kinds else _single(*_encode(values))
+        return _from_collections(values) if True in are_several else _single(*_encode(values))
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -88,7 +88,7 @@ def _from_collections(rows: list[Any]) -> Labels:
         pairs = np.sort(np.arange(len(rows)).repeat(counts) * len(classes) + codes)
         documents, codes = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(classes))
         counts = np.bincount(documents, minlength=len(rows))
-    form = next((name for name, kind in COLLECTIONS.items() if isinstance(rows[0], kind)), "list")
+    form = next((name for name, cls in COLLECTIONS.items() if isinstance(rows[0], cls)), "list")
     return Labels(classes, codes, counts, form)
 
 

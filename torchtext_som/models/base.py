@@ -117,11 +117,11 @@ class Transformer(SetsOutput, Model):
         features = self(X).numpy(force=True)
         sklearn = sys.modules.get("sklearn")
         usual = sklearn.get_config()["transform_output"] if sklearn else "default"
-        kind = getattr(self, "_sklearn_output_config", {}).get("transform", usual)
-        if kind == "default":
+        library = getattr(self, "_sklearn_output_config", {}).get("transform", usual)
+        if library == "default":
             return features
-        table, names = import_module(kind).DataFrame, self.get_feature_names_out().tolist()
-        if kind == "polars":
+        table, names = import_module(library).DataFrame, self.get_feature_names_out().tolist()
+        if library == "polars":
             return table(features, names, orient="row")
         return table(features, X.index if isinstance(X, table) else None, names)
 

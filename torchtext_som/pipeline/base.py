@@ -26,8 +26,8 @@ class Pipeline(Configurable):
     def __new__(
         cls, vectorizer: Vectorizer | None = None, reduction: LSA | None = None, model: Any = None
     ) -> Any:
-        kind = Mapper if isinstance(model, TopicMap) else TextClassifier
-        return super().__new__(kind if cls is Pipeline else cls)
+        subclass = Mapper if isinstance(model, TopicMap) else TextClassifier
+        return super().__new__(subclass if cls is Pipeline else cls)
 
     def __init__(self, vectorizer: Vectorizer, reduction: LSA | None, model: Any) -> None:
         self.vectorizer = vectorizer

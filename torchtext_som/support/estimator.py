@@ -21,7 +21,7 @@ def also_sklearns(ours: type[Exception], name: str) -> Any:
 class Estimator(Configurable):
     """A `Configurable` that learns."""
 
-    kind: ClassVar[str | None] = None
+    estimator_type: ClassVar[str | None] = None
     positive_only: ClassVar[bool] = False
     default_parts: ClassVar[Mapping[str, type]] = {}  # the class that an option's None stands for
 
@@ -45,11 +45,12 @@ class Estimator(Configurable):
     def __sklearn_tags__(self) -> Any:
         from sklearn import utils  # only scikit-learn calls this
 
-        classifies, transforms = self.kind == "classifier", hasattr(self, "transform")
+        classifies = self.estimator_type == "classifier"
+        transforms = hasattr(self, "transform")
         # Its checks score on round clusters, which a model of amounts cannot tell apart.
         classifier = utils.ClassifierTags(multi_label=True, poor_score=self.positive_only)
         return utils.Tags(
-            estimator_type=self.kind,
+            estimator_type=self.estimator_type,
             target_tags=utils.TargetTags(required=classifies),
             transformer_tags=utils.TransformerTags(["float32"]) if transforms else None,
             classifier_tags=classifier if classifies else None,

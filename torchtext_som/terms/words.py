@@ -83,5 +83,5 @@ def readable_words(terms: Representation, language: str) -> Words:
     representation's own language, less its stop words, where it has them."""
     language = getattr(terms, "language", language)
     stop_words = getattr(terms, "stop_words", None) or "auto"
-    kind = SpelledWords if language == "arabic" else Words
-    return kind(language=language, stop_words=stop_words)
+    cls = SpelledWords if language == "arabic" else Words
+    return cls(language=language, stop_words=stop_words)

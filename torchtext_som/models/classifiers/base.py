@@ -17,25 +17,25 @@ from torchtext_som.support.estimator import RoutesWeights
 class Classifier(RoutesWeights, Model):
     """`forward` gives documents × classes scores. For multi-label data, above 0 is yes."""
 
-    kind = "classifier"
-    space_ = LabelSpace([])
+    estimator_type = "classifier"
+    label_space_ = LabelSpace([])
 
     @property
     def classes_(self) -> np.ndarray:
         self._require_fitted()
-        return self.space_.array
+        return self.label_space_.array
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The scores; for two exclusive classes, as in scikit-learn, the second's lead."""
         scores = self(X)
-        if self.space_.binary:
+        if self.label_space_.binary:
             scores = (scores[:, 1] - scores[:, 0]) / 2
         return scores.numpy(force=True)
 
     @torch.no_grad()
     def predict(self, X: Any) -> Any:
         """Labels, in the form that `fit` was given."""
-        return self.space_.decode(self(X))
+        return self.label_space_.decode(self(X))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of documents whose labels are exactly right."""
@@ -43,14 +43,14 @@ class Classifier(RoutesWeights, Model):
         return float(np.average(right, weights=checked_weights(sample_weight, len(right))))
 
     def get_extra_state(self) -> dict[str, Any]:
-        return asdict(self.space_)
+        return asdict(self.label_space_)
 
     def set_extra_state(self, state: dict[str, Any]) -> None:
-        self.space_ = LabelSpace(**state)
+        self.label_space_ = LabelSpace(**state)
 
     def _examples(self, X: Any, y: Any, sample_weight: Any) -> Examples:
         examples = Examples(self._training_rows(X), y, sample_weight)
-        examples.space.require_choice()
+        examples.label_space.require_choice()
         return examples
 
 
@@ -79,4 +79,4 @@ class LinearClassifier(Classifier):
 
     def _by_class(self, values: Tensor) -> np.ndarray:
         self._require_fitted()
-        return (values.diff() / 2 if self.space_.binary else values).numpy(force=True)
+        return (values.diff() / 2 if self.label_space_.binary else values).numpy(force=True)

@@ -37,7 +37,7 @@ class MultinomialNB(NBOptions, LinearClassifier):
         """`on_epoch` is called once; the objective is the training labels' mean log loss."""
         examples = self._examples(X, y, sample_weight)
         self.counts, self.totals, self.sizes = _count(examples)
-        self.space_ = examples.space
+        self.label_space_ = examples.label_space
         self._estimate()
         if on_epoch:
             on_epoch(1, {"objective": self._log_loss(examples)})
@@ -50,14 +50,19 @@ class MultinomialNB(NBOptions, LinearClassifier):
         self.check_options()
         rows = self._rows(X) if fitted else self._training_rows(X)
         announced = LabelSpace([] if classes is None else Labels.of(classes).classes)
-        examples = Examples(rows, y, sample_weight, [self.space_, announced])
+        examples = Examples(rows, y, sample_weight, [self.label_space_, announced])
         counts, totals, sizes = _count(examples)
         if fitted:
-            places = [*map(examples.space.classes.index, self.space_.classes)]
+            places = [*map(examples.label_space.classes.index, self.label_space_.classes)]
             counts[:, places] += self.counts
             totals += self.totals
             sizes[[*places, -1]] += self.sizes
-        self.counts, self.totals, self.sizes, self.space_ = counts, totals, sizes, examples.space
+        self.counts, self.totals, self.sizes, self.label_space_ = (
+            counts,
+            totals,
+            sizes,
+            examples.label_space,
+        )
         self._estimate()
         return self
 
@@ -70,7 +75,7 @@ class MultinomialNB(NBOptions, LinearClassifier):
     def decision_function(self, X: Any) -> np.ndarray:
         """Among several exclusive classes, each one's log-odds. The scores themselves fall with a
         document's length, so they cannot be compared, or calibrated, across documents."""
-        if self.space_.binary or not self.space_.exclusive:
+        if self.label_space_.binary or not self.label_space_.exclusive:
             return super().decision_function(X)
         scores = self(X)
         best = scores.argmax(1, keepdim=True)
@@ -84,7 +89,7 @@ class MultinomialNB(NBOptions, LinearClassifier):
         scores = self(X)
         logs = (
             scores.log_softmax(1)
-            if self.space_.exclusive
+            if self.label_space_.exclusive
             else torch.nn.functional.logsigmoid(scores)
         )
         return logs.numpy(force=True)
@@ -108,7 +113,7 @@ class MultinomialNB(NBOptions, LinearClassifier):
 
     def _estimate(self) -> None:
         sizes, documents = self.sizes[:-1], self.sizes[-1]
-        if not self.space_.exclusive:
+        if not self.label_space_.exclusive:
             self.weight = self._log_shares(inside=True).sub_(self._log_shares(inside=False))
             prior = _log(sizes) - _log(documents - sizes)
         elif self.complement:
@@ -129,7 +134,7 @@ class MultinomialNB(NBOptions, LinearClassifier):
         return shares.log_().sub_((masses + alpha * len(shares)).log())
 
     def _log_loss(self, examples: Examples) -> float:
-        scores, exclusive = self(examples.rows), self.space_.exclusive
+        scores, exclusive = self(examples.rows), self.label_space_.exclusive
         every = scores.logsumexp(1) if exclusive else torch.nn.functional.softplus(scores)
         loss = every.sum(dtype=torch.float64) - scores[examples.pairs].sum(dtype=torch.float64)
         return float(examples.rows.total(loss) / examples.rows.documents)
@@ -137,7 +142,7 @@ class MultinomialNB(NBOptions, LinearClassifier):
 
 def _count(examples: Examples) -> tuple[Tensor, Tensor, Tensor]:
     """The model's `counts`, `totals` and `sizes` for these documents."""
-    rows, classes = examples.rows, len(examples.space.classes)
+    rows, classes = examples.rows, len(examples.label_space.classes)
     if rows.has_negative():
         raise UserError(
             "Negative values in data, as LSA and embeddings give, but naive Bayes needs counts or "
@@ -150,7 +155,7 @@ def _count(examples: Examples) -> tuple[Tensor, Tensor, Tensor]:
     if examples.weights is not None:
         rows = rows.scaled(examples.tensor(examples.weights))
     documents, codes = examples.pairs
-    if examples.space.exclusive:
+    if examples.label_space.exclusive:
         counts = rows.group_sums(codes, classes)
         return counts, counts.sum(1), examples.sizes()[0]
     return rows.take(documents).group_sums(codes, classes), rows.column_sums(), examples.sizes()[0]

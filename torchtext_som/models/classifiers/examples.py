@@ -28,8 +28,8 @@ class Examples:
             message = "A column-vector y was passed when a 1d array was expected; use y.ravel()"
             warnings.warn(message, also_sklearns(UserWarning, "DataConversionWarning"), 4)
         self.rows = rows
-        self.space = LabelSpace.union([*known, *rows.gather(LabelSpace.of(labels))])
-        self.labels = labels.over(self.space.classes)
+        self.label_space = LabelSpace.union([*known, *rows.gather(LabelSpace.of(labels))])
+        self.labels = labels.over(self.label_space.classes)
         self.weights = checked_weights(sample_weight, len(rows))
 
     def tensor(self, values: np.ndarray) -> Tensor:
@@ -45,7 +45,7 @@ class Examples:
         groups, given each document's."""
         groups = np.zeros(len(self.rows), np.int64) if groups is None else groups
         weights = np.ones(len(groups)) if self.weights is None else self.weights
-        documents, classes = self.labels.documents, len(self.space.classes)
+        documents, classes = self.labels.documents, len(self.label_space.classes)
         cells = groups[documents] * classes + self.labels.codes
         by_class = np.bincount(cells, weights[documents], count * classes).reshape(count, classes)
         sizes = np.column_stack([by_class, np.bincount(groups, weights, count)])

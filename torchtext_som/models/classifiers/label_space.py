@@ -75,6 +75,6 @@ class LabelSpace:
         matrix = chosen.numpy(force=True)
         if self.form not in COLLECTIONS:
             return (np.asarray if self.form == "dense" else sparse.csr_matrix)(matrix, dtype=int)
-        names, kind = self.array[matrix.nonzero()[1]].tolist(), COLLECTIONS[self.form]
+        names, collection = self.array[matrix.nonzero()[1]].tolist(), COLLECTIONS[self.form]
         spans = pairwise([0, *matrix.sum(1).cumsum().tolist()])
-        return np.fromiter((kind(names[a:b]) for a, b in spans), object, len(matrix))
+        return np.fromiter((collection(names[a:b]) for a, b in spans), object, len(matrix))

@@ -34,7 +34,7 @@ class LinearSVM(SVMOptions, LinearClassifier):
         """An epoch is one step of the solver. `on_epoch` gets the `objective`, summed over the
         classes, and the largest `gap` that is left between a class and its minimum."""
         examples = self._examples(X, y, sample_weight)
-        rows, space = examples.rows, examples.space
+        rows, space = examples.rows, examples.label_space
         classes, device = len(space.classes), rows.device
         require_memory(
             4 * classes * (10 * len(rows) + 5 * rows.width),
@@ -69,11 +69,11 @@ class LinearSVM(SVMOptions, LinearClassifier):
     def _adopt(self, solver: Solver, space: LabelSpace) -> None:
         solution = solver.solution()
         self.weight, self.bias = (torch.cat([-t, t], -1) if space.binary else t for t in solution)
-        self.space_ = space
+        self.label_space_ = space
 
     def _costs(self, examples: Examples) -> Tensor:
         """2 × classes: the C of the documents outside each class, and of those in it."""
-        space, classes = examples.space, len(examples.space.classes)
+        space, classes = examples.label_space, len(examples.label_space.classes)
         weights = np.ones((2, classes))
         if self.class_weight == "balanced":
             *inside, whole = examples.sizes()[0].tolist()

@@ -34,7 +34,7 @@ class SOM(SOMOptions, Transformer):
     distances of the training rows.
     """
 
-    kind = "clusterer"
+    estimator_type = "clusterer"
     learned = ("weight", "mass", "shape", "passes")
     weight: Tensor  # features × nodes, the layout that sparse products read
     mass: Tensor  # the weight of documents behind each node

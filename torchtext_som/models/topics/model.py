@@ -30,10 +30,10 @@ class TopicMap(TopicMapOptions, HoldsSOM):
     chooses their number for "auto". It is a `WordMixture`, which needs `counts`, unless given.
     """
 
-    kind = "clusterer"
+    estimator_type = "clusterer"
     learned = ("node_topics", "mark")
     node_topics: Tensor
-    mark: Tensor  # its share of a row's size, and that size
+    mark: Tensor  # a topic mark's share of a row's size, and that size
     finder_: TopicFinder | None  # what marks the rows; None on a plain map
 
     @torch.no_grad()
@@ -58,12 +58,14 @@ class TopicMap(TopicMapOptions, HoldsSOM):
             wanted = wanted or finder.n_topics_
             self.finder_ = finder if self.refine and finder.n_topics_ > 1 else None
         self.mark = sizes.new_tensor([mark_share(rows, som.metric), rows.mean(sizes, sizes > 0)])
-        rows, marks = self._marked(rows, counts)
+        rows, assigned = self._marked(rows, counts)
         if on_epoch:
-            self._train_watched(rows, marks, wanted or 1, on_epoch)
+            self._train_watched(rows, assigned, wanted or 1, on_epoch)
         else:
             som.fit(rows)
-            self.node_topics = label_nodes(*self._group_nodes(rows, marks, wanted or 1), som.grid)
+            self.node_topics = label_nodes(
+                *self._group_nodes(rows, assigned, wanted or 1), som.grid
+            )
         if self.topics != "auto" and (found := int(self.node_topics.max()) + 1) < int(self.topics):
             warnings.warn(
                 f"topics={wanted}, but the documents lie on only {found} of the map's nodes, each "
@@ -128,18 +130,20 @@ class TopicMap(TopicMapOptions, HoldsSOM):
         return finder.fit(_read_by(finder, rows, counts), wanted, self.seed)
 
     def _marked(self, rows: Rows, counts: Any) -> tuple[Rows, Tensor]:
-        """The rows that the map sees, and each one's mark, which on a plain map is 0 for all."""
+        """The rows that the map sees, and the topic that the finder assigns to each, or 0."""
         if (finder := self.finder_) is None:
             return rows, torch.zeros(len(rows), dtype=torch.int64, device=rows.device)
-        marks = finder.assign(_read_by(finder, rows, counts))
-        return marked(rows, marks, finder.n_topics_, self.mark, METRICS[self.som_.metric]), marks
+        assigned = finder.assign(_read_by(finder, rows, counts))
+        return marked(
+            rows, assigned, finder.n_topics_, self.mark, METRICS[self.som_.metric]
+        ), assigned
 
-    def _train_watched(self, rows: Rows, marks: Tensor, wanted: int, on_epoch: OnEpoch) -> None:
+    def _train_watched(self, rows: Rows, assigned: Tensor, wanted: int, on_epoch: OnEpoch) -> None:
         merged = np.linspace(self.som_.epochs, 1, _MERGED_EPOCHS).round()
 
         def report(epoch: int, measured: Mapping[str, Any]) -> None:
             if self.finder_ or epoch in merged:
-                groups, hits = self._group_nodes(rows, marks, wanted, merge=epoch in merged)
+                groups, hits = self._group_nodes(rows, assigned, wanted, merge=epoch in merged)
                 topics = np.full(len(hits) + 1, -1)  # the last is for node −1
                 topics[hits.nonzero()] = groups
                 measured = {**measured, "topics": topics[self.som_.labels_]}
@@ -150,17 +154,17 @@ class TopicMap(TopicMapOptions, HoldsSOM):
         self.som_.fit(rows, on_epoch=report)
 
     def _group_nodes(
-        self, rows: Rows, marks: Tensor, wanted: int, merge: bool = True
+        self, rows: Rows, assigned: Tensor, wanted: int, merge: bool = True
     ) -> tuple[np.ndarray, np.ndarray]:
         """The group of each node that has documents, and the number of documents on every node.
 
-        A node goes with most of its documents' marks. Where that gives too few topics, as on a
-        plain map, the nodes of each mark are merged only so far.
+        A node goes with the topic `assigned` to most of its documents. Where that gives too few
+        topics, as on a plain map, the nodes of each are merged only so far.
         """
-        grid, kinds = self.som_.grid, self.finder_.n_topics_ if self.finder_ else 1
+        grid, found = self.som_.grid, self.finder_.n_topics_ if self.finder_ else 1
         nodes = self.som_.match_.nodes
-        cells = (nodes * kinds + marks)[nodes >= 0]
-        votes = rows.histogram(cells, len(grid) * kinds).view(-1, kinds).numpy(force=True)
+        cells = (nodes * found + assigned)[nodes >= 0]
+        votes = rows.histogram(cells, len(grid) * found).view(-1, found).numpy(force=True)
         hits = votes.sum(1)
         groups = votes[hits > 0].argmax(1)
         count = min(wanted, len(groups))
