@@ -13,7 +13,7 @@ from torchtext_som.matrix.sampling import sample
 from torchtext_som.models.base import Model
 from torchtext_som.models.topics import mixture
 from torchtext_som.models.topics.constants import IDF_POWER, LONE_TERM_WEIGHT, SAMPLE_SIZE
-from torchtext_som.models.topics.profiles import Centroids, Multinomials
+from torchtext_som.models.topics.profiles import Centroids, Multinomials, Profiles
 
 
 class TopicFinder(Model):
@@ -34,8 +34,8 @@ class TopicFinder(Model):
         raise NotImplementedError
 
 
-class VectorMixture(TopicFinder):
-    """For embeddings and other features: a topic is a direction, found by EM and pruning."""
+class _Mixture(TopicFinder):
+    """Finds topics by EM and pruning. A subclass weighs the rows, and says what a topic is."""
 
     learned: ClassVar[tuple[str, ...]] = ("table", "bias")
     table: Tensor  # features × topics
@@ -61,26 +61,33 @@ class VectorMixture(TopicFinder):
         blocks = (self._weighed(block) for _, block in self._rows(rows).chunks(self.n_topics_))
         return join((block @ self.table).add_(self.bias).argmax(1) for block in blocks)
 
-    def _profiles(self, rows: Rows) -> Centroids:
-        return Centroids(rows.mapped(lambda _, block: self._weighed(block)))
+    def _profiles(self, rows: Rows) -> Profiles:
+        raise NotImplementedError
 
     def _weighed(self, block: Any) -> Any:
         return block.scaled(block.power_sums(2).clamp(min=1e-30).rsqrt())
 
 
-class WordMixture(VectorMixture):
+class VectorMixture(_Mixture):
+    """For embeddings and other features: a topic is a direction, found by EM and pruning."""
+
+    def _profiles(self, rows: Rows) -> Profiles:
+        return Centroids(rows.mapped(lambda _, block: self._weighed(block)))
+
+
+class WordMixture(_Mixture):
     """For term counts: a topic is a distribution over terms, found by EM and pruning."""
 
     reads_counts = True
     learned = ("table", "bias", "term_weights")
     term_weights: Tensor
 
-    def _profiles(self, rows: Rows) -> Centroids:
+    def _profiles(self, rows: Rows) -> Profiles:
         presence = rows.mapped(lambda _, block: replace(block, values=block.values.sign()))
         frequency = presence.column_sums()
         idf = torch.log((len(rows) + 1) / (frequency + 1)) + 1
         self.term_weights = idf**IDF_POWER * (frequency - (1 - LONE_TERM_WEIGHT)).clamp(0, 1)
-        return Multinomials(super()._profiles(rows).rows)
+        return Multinomials(rows.mapped(lambda _, block: self._weighed(block)))
 
     def _weighed(self, block: Any) -> Any:
         """Counts are damped by a logarithm, so that a repeated word does not decide alone."""

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from torchtext_som.models.som import SOM
 from torchtext_som.models.topics import constants as tuned
-from torchtext_som.models.topics.profiles import Centroids
+from torchtext_som.models.topics.profiles import Profiles
 
 
 def draft_side(topics: int | None) -> int:
@@ -19,7 +19,7 @@ def draft_side(topics: int | None) -> int:
     return max(math.ceil((tuned.DRAFT_NODES_PER_TOPIC * topics) ** 0.5), tuned.LEAST_DRAFT_SIDE)
 
 
-def find_topics(profiles: Centroids, topics: int | None, seed: int) -> Tensor:
+def find_topics(profiles: Profiles, topics: int | None, seed: int) -> Tensor:
     """Documents × topics shares, for up to `topics` topics, or for the most distinct number."""
     side = draft_side(topics)
     draft = SOM(side, side, epochs=tuned.DRAFT_EPOCHS, init="sample", seed=seed)
@@ -36,13 +36,13 @@ def find_topics(profiles: Centroids, topics: int | None, seed: int) -> Tensor:
     return _improve(profiles, shares, tuned.SHARP_ROUNDS, tuned.SHARP_LEAD)
 
 
-def decision_rule(profiles: Centroids, shares: Tensor) -> tuple[Tensor, Tensor]:
+def decision_rule(profiles: Profiles, shares: Tensor) -> tuple[Tensor, Tensor]:
     """A table and a bias: a weighed row's topic is the highest of `row @ table + bias`."""
     lead = _leads(profiles.fits(shares)).mean() if shares.shape[1] > 1 else 0
     return profiles.table(shares), _log_sizes(shares) * lead / tuned.SHARP_LEAD
 
 
-def _stages(profiles: Centroids, shares: Tensor, fewest: int) -> Iterator[tuple[Tensor, Tensor]]:
+def _stages(profiles: Profiles, shares: Tensor, fewest: int) -> Iterator[tuple[Tensor, Tensor]]:
     """Shares and fits for ever fewer topics."""
     shares = _improve(profiles, shares, tuned.FIRST_ROUNDS)
     while True:
@@ -55,7 +55,7 @@ def _stages(profiles: Centroids, shares: Tensor, fewest: int) -> Iterator[tuple[
 
 
 def _improve(
-    profiles: Centroids, shares: Tensor, rounds: int, lead: float = tuned.SOFT_LEAD
+    profiles: Profiles, shares: Tensor, rounds: int, lead: float = tuned.SOFT_LEAD
 ) -> Tensor:
     for _ in range(rounds):
         # Size counts for less in soft rounds, or the large topics would swallow the others.
@@ -78,7 +78,7 @@ def _prune(fits: Tensor, count: int) -> Tensor:
     return shares[:, kept]
 
 
-def _distinctness(profiles: Centroids, fits: Tensor) -> float:
+def _distinctness(profiles: Profiles, fits: Tensor) -> float:
     """The typical lead, which falls when two subjects share a topic and when one is cut in two."""
     count = fits.shape[1]
     # The root keeps a few tight groups, such as form letters, from deciding.

@@ -5,12 +5,26 @@ its own part in that topic: otherwise its rare terms would hold it wherever it h
 """
 
 from dataclasses import replace
+from typing import Protocol
 
 import torch
 from torch import Tensor
 
 from torchtext_som.matrix.rows import Rows
 from torchtext_som.models.topics.constants import CORPUS_SMOOTHING, EVEN_SMOOTHING
+
+
+class Profiles(Protocol):
+    rows: Rows
+
+    def table(self, shares: Tensor) -> Tensor:
+        """Features × topics: rows times this are their fits."""
+
+    def fits(self, shares: Tensor) -> Tensor:
+        """Documents × topics."""
+
+    def concentration(self, fits: Tensor) -> float:
+        """Proportional to what a unit of fit is worth in log-likelihood."""
 
 
 class Centroids:
@@ -20,7 +34,6 @@ class Centroids:
         self.rows = rows
 
     def table(self, shares: Tensor) -> Tensor:
-        """Features × topics: rows times this are their fits."""
         return torch.nn.functional.normalize(self.rows.transposed_times(shares), dim=0)
 
     def fits(self, shares: Tensor) -> Tensor:
@@ -30,17 +43,16 @@ class Centroids:
         return overlap.sub_(shares).mul_(squares.clamp_(min=1e-2).rsqrt_())
 
     def concentration(self, fits: Tensor) -> float:
-        """Proportional to what a unit of fit is worth in log-likelihood, which grows as topics
-        tighten: the usual estimate for a von Mises-Fisher distribution."""
+        """It grows as topics tighten: the usual estimate for a von Mises-Fisher distribution."""
         cosine = float(fits.amax(1).mean().clamp(0.01, 0.99))
         return cosine / (1 - cosine**2)
 
 
-class Multinomials(Centroids):
+class Multinomials:
     """For weighed counts: a topic is a distribution over terms, and a fit is a log-likelihood."""
 
     def __init__(self, rows: Rows) -> None:
-        super().__init__(rows)
+        self.rows = rows
         self._squares = rows.mapped(lambda _, block: replace(block, values=block.values.square()))
         # What all occurrences of each term weigh, and what one of them does.
         self._totals = rows.column_sums()
