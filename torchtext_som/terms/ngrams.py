@@ -116,11 +116,9 @@ def _windows(letters: np.ndarray, n: int, longest: int) -> np.ndarray:
 
 def _distinct(keys: np.ndarray) -> tuple[np.ndarray, pa.Array]:
     """The distinct keys and each key's place among them, by hashing, which beats sorting."""
-    arrow_type = (
-        pa.from_numpy_dtype(keys.dtype) if keys.dtype.kind == "u" else pa.binary(keys.itemsize)
-    )
+    typed = pa.from_numpy_dtype(keys.dtype) if keys.dtype.kind == "u" else pa.binary(keys.itemsize)
     encoded = pc.dictionary_encode(
-        pa.Array.from_buffers(arrow_type, len(keys), [None, pa.py_buffer(keys)])
+        pa.Array.from_buffers(typed, len(keys), [None, pa.py_buffer(keys)])
     )
     distinct = np.frombuffer(
         encoded.dictionary.buffers()[1] or b"", keys.dtype, len(encoded.dictionary)

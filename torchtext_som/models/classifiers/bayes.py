@@ -57,12 +57,8 @@ class MultinomialNB(NBOptions, LinearClassifier):
             counts[:, places] += self.counts
             totals += self.totals
             sizes[[*places, -1]] += self.sizes
-        self.counts, self.totals, self.sizes, self.label_space_ = (
-            counts,
-            totals,
-            sizes,
-            examples.label_space,
-        )
+        self.counts, self.totals, self.sizes = counts, totals, sizes
+        self.label_space_ = examples.label_space
         self._estimate()
         return self
 

@@ -60,7 +60,5 @@ class SOMClassifier(SOMClassifierOptions, HoldsSOM, Classifier):
         shares = (votes[:, :-1] / votes[:, -1:]).nan_to_num_()
         # A tie between classes goes to the more frequent one.
         shares -= _TIE_BREAK * (1 - shares[-1]) * (shares > 0)
-        self.shares, self.label_space_ = (
-            torch.cat([shares[sources], shares[-1:]]),
-            examples.label_space,
-        )
+        self.shares = torch.cat([shares[sources], shares[-1:]])
+        self.label_space_ = examples.label_space

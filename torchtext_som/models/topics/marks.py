@@ -28,14 +28,10 @@ def marked(rows: Rows, topics: Tensor, count: int, mark: Tensor, metric: Metric)
     # Scaled here as the metric wants them, so that the map does not make yet another copy.
     own = sizes.clamp(min=1e-30) if metric.unit_rows else torch.ones_like(sizes)
     factors = ((1 - share) / own) ** root
-    return rows.mapped(
-        lambda at, block: _marked_block(block, factors[at], topics[at], heights[at], count)
-    )
+    return rows.mapped(lambda at, block: _mark(block, factors[at], topics[at], heights[at], count))
 
 
-def _marked_block(
-    block: Block, factors: Tensor, topics: Tensor, heights: Tensor, count: int
-) -> Block:
+def _mark(block: Block, factors: Tensor, topics: Tensor, heights: Tensor, count: int) -> Block:
     device, width = heights.device, block.width
     if isinstance(block, DenseBlock):
         values = block.values.new_empty(len(block), width + count)

@@ -63,9 +63,8 @@ class TopicMap(TopicMapOptions, HoldsSOM):
             self._train_watched(rows, assigned, wanted or 1, on_epoch)
         else:
             som.fit(rows)
-            self.node_topics = label_nodes(
-                *self._group_nodes(rows, assigned, wanted or 1), som.grid
-            )
+            groups, hits = self._group_nodes(rows, assigned, wanted or 1)
+            self.node_topics = label_nodes(groups, hits, som.grid)
         if self.topics != "auto" and (found := int(self.node_topics.max()) + 1) < int(self.topics):
             warnings.warn(
                 f"topics={wanted}, but the documents lie on only {found} of the map's nodes, each "
@@ -134,9 +133,8 @@ class TopicMap(TopicMapOptions, HoldsSOM):
         if (finder := self.finder_) is None:
             return rows, torch.zeros(len(rows), dtype=torch.int64, device=rows.device)
         assigned = finder.assign(_read_by(finder, rows, counts))
-        return marked(
-            rows, assigned, finder.n_topics_, self.mark, METRICS[self.som_.metric]
-        ), assigned
+        metric = METRICS[self.som_.metric]
+        return marked(rows, assigned, finder.n_topics_, self.mark, metric), assigned
 
     def _train_watched(self, rows: Rows, assigned: Tensor, wanted: int, on_epoch: OnEpoch) -> None:
         merged = np.linspace(self.som_.epochs, 1, _MERGED_EPOCHS).round()
