@@ -1,4 +1,8 @@
+import gzip
+import json
 import os
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -23,6 +27,22 @@ def data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("TORCHTEXT_SOM_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def news(data):
+    with gzip.open(data / "corpora" / "bbc.jsonl.gz") as lines:
+        return [json.loads(line)["text"] for line in islice(lines, 0, None, 15)]
+
+
+@pytest.fixture(scope="module")
+def synsets(data):
+    """NLTK's own look-up, without repeats."""
+    import nltk.corpus
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(nltk.data, "path", [str(data / "nltk_data")])
+        yield cache(lambda word: list(dict.fromkeys(nltk.corpus.wordnet.synsets(word))))
 
 
 def pytest_runtest_setup(item):

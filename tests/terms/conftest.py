@@ -1,7 +1,3 @@
-import gzip
-import json
-from itertools import islice
-
 import pytest
 
 from torchtext_som.terms import concepts, counts, ngrams, tokens, vectorizer
@@ -14,9 +10,3 @@ def small_chunks(monkeypatch):
     monkeypatch.setattr(tokens, "_BATCH_CHARACTERS", 100)
     for module in (concepts, counts, ngrams, vectorizer):
         monkeypatch.setattr(module, "CHUNK", 64)
-
-
-@pytest.fixture(scope="session")
-def news(data):
-    with gzip.open(data / "corpora" / "bbc.jsonl.gz") as lines:
-        return [json.loads(line)["text"] for line in islice(lines, 0, None, 15)]

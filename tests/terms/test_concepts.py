@@ -6,7 +6,7 @@ import pytest
 from tests.terms.reference import rows
 from torchtext_som import wordnet
 from torchtext_som.errors import UserError
-from torchtext_som.terms import WordNetConcepts, Words, tokenize
+from torchtext_som.terms import WordNetConcepts, Words
 
 
 def concepts(text, **options):
@@ -73,24 +73,8 @@ def test_only_english():
         WordNetConcepts(language="german")(["Haus"])
 
 
-@pytest.fixture(scope="module")
-def synsets(data):
-    """NLTK's own look-up, without repeats."""
-    import nltk.corpus
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(nltk.data, "path", [str(data / "nltk_data")])
-        yield cache(lambda word: list(dict.fromkeys(nltk.corpus.wordnet.synsets(word))))
-
-
 def parents(synset):
     return synset.hypernyms() + synset.instance_hypernyms()
-
-
-def test_senses_equal_nltks(synsets, news):
-    words = tokenize([*news, "axes oxen wolves better worst leaves lying firemen data"]).words
-    found = [wordnet.names(row.indices) for row in wordnet.senses(words)]
-    assert found == [[synset.name() for synset in synsets(word)] for word in words]
 
 
 def test_hypernyms_equal_nltks(synsets, news):
