@@ -196,3 +196,9 @@ def test_fasttext(tmp_path):
 def test_lines_of_another_format_are_pointed_out(tmp_path, lines, noted):
     documents, notes = read(tmp_path, "a.txt", "\n".join(lines))
     assert documents.texts == lines and ("look like a log" in notes) == noted
+
+
+@pytest.mark.parametrize("line", ["Plain words here\r\n", "FN  x \r\n\r\n", " " * 200 + "a\r"])
+def test_lines_that_are_no_records_are_ruled_out_without_backtracking(tmp_path, line):
+    documents, notes = read(tmp_path, "notes.txt", (line * 300).encode())
+    assert sum(map(bool, documents.texts)) == 300 and "One document a line" in notes

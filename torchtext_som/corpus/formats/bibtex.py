@@ -9,8 +9,8 @@ from typing import Any
 from torchtext_som.corpus.base import batched
 from torchtext_som.corpus.reading import Chunk, Reading, Record, as_chunk
 
-SIGN = re.compile(
-    rb"\A(.*[\r\n]){0,200}?\s*@\w+\s*[{(][^,\s]*,\s*[\w-]+\s*=|\A\s*@\w+\s*\{ +\S+,\s*\w+ *="
+SIGN = re.compile(  # an entry, after any preamble
+    rb"(?>[^\r\n]*[\r\n]+){0,200}?[ \t]*+@\w+\s*[{(]\s*+[^,\s]*+\s*,\s*[\w-]+\s*="
 )
 _NAMES = {"author": "authors", "journal": "source", "booktitle": "source"}
 # An accent with its letter, a command with a one-letter argument, or any other command alone.

@@ -7,7 +7,7 @@ from torchtext_som.corpus.reading import Chunk, as_chunk
 
 _PREFIX = "__label__"
 _LABEL = re.compile(rf"(?<!\S){_PREFIX}(\S+)\s*")
-FASTTEXT_SIGN = re.compile(rb"\A\s*(\S[^\r\n]*\s)?__label__\S")
+FASTTEXT_SIGN = re.compile(rb"\s*+([^\r\n]*\s)?__label__\S")
 # How the lines of records and logs start: with a tag, a key, markup, a time or an address.
 _FIELD = re.compile(
     rb"%\w |[A-Z][A-Z0-9]{1,3}  ?-|[\w-]{2,24}(;[^:]*)?(:[ \S]|=| {3,})(?!/)|\s*<[/\w]"

@@ -26,7 +26,7 @@ def _names(**tags: str) -> dict[str, str]:
 
 DIALECTS = {
     "RIS": Dialect(
-        re.compile(rb"\A(.*[\r\n]){0,20}?TY +- *\w+\s+[A-Z][A-Z0-9] +-"),
+        re.compile(rb"(?>[^\r\n]*[\r\n]+){0,20}?TY +- *\w+\s+[A-Z][A-Z0-9] +-"),
         "TY",
         re.compile(r"\n([A-Z][A-Z0-9]) {1,2}-(?= |\n)"),
         _names(
@@ -35,7 +35,7 @@ DIALECTS = {
         ),
     ),
     "MEDLINE": Dialect(
-        re.compile(rb"\A\s*PMID- *\d+\s+[A-Z]{2,4} *- "),
+        re.compile(rb"\s*+PMID- *\d+\s+[A-Z]{2,4} *- "),
         "PMID",
         re.compile(r"\n(?=[A-Z ]{4}-)([A-Z]{2,4}) *-"),
         _names(
@@ -44,7 +44,7 @@ DIALECTS = {
         ),
     ),
     "Web of Science": Dialect(
-        re.compile(rb"\A\s*(FN .*\s+)?(VR .*\s+)?PT [A-Z]+ *[\r\n]+[A-Z][A-Z0-9] "),
+        re.compile(rb"\s*+(?>(FN|VR) [^\r\n]*\s+){0,2}PT [A-Z]+ *[\r\n]+[A-Z][A-Z0-9] "),
         "PT",
         re.compile(r"\n([A-Z][A-Z0-9])(?= |\n)"),
         _names(
