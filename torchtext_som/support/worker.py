@@ -15,30 +15,37 @@ from threading import Thread
 from typing import Any
 
 from torchtext_som.errors import UserError
-from torchtext_som.support.signals import stoppable, uninterrupted
+from torchtext_som.support.signals import Stopped, stoppable, uninterrupted
 
 
 class Worker:
     """The process starts at the first call, and again after it has died. It ends with this one."""
 
-    _process: Any = None
+    def __init__(self, **environment: str) -> None:
+        self._environment = environment
+        self._process: Any = None
 
     def call(self, function: str, *arguments: Any) -> Any:
-        """The result of `function`, named as "module:name" so that only the worker imports it."""
+        """The result of `function`, named as "module:name" so that only the worker imports it.
+        If that raises, or the process dies, a `UserError` gives the cause."""
         if self._process is None or self._process.poll() is not None:
             command = [sys.executable, "-P", "-m", __name__]
-            environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+            paths = os.pathsep.join(map(str, sys.path))
+            environment = os.environ | self._environment | {"PYTHONPATH": paths}
             pipe = subprocess.PIPE
             self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment)
         try:
             self._process.stdin.write(pickle.dumps((function, arguments)))
             self._process.stdin.flush()
-            return pickle.load(self._process.stdout)
+            result = pickle.load(self._process.stdout)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             raise UserError(_cause_of_death(self.close())) from None
         except KeyboardInterrupt:
             self.close()
             raise
+        if isinstance(result, UserError):
+            raise result
+        return result
 
     def close(self) -> int:
         """Stop what the process is doing, wait until it has cleaned up, and return its status."""
@@ -71,13 +78,32 @@ def _serve() -> None:
                 calls.put(pickle.load(requests))
         os.kill(os.getpid(), signal.SIGTERM)  # the caller has gone, or wants us to stop
 
-    with suppress(KeyboardInterrupt, BrokenPipeError), stoppable():
-        Thread(target=listen, daemon=True).start()
-        while True:
-            function, arguments = calls.get()
-            results.write(pickle.dumps(pkgutil.resolve_name(function)(*arguments)))
-            results.flush()
-    os._exit(1)  # the usual exit would spend a while on torch's objects, with nothing left to save
+    signal.signal(
+        signal.SIGTERM, signal.SIG_DFL
+    )  # `listen` needs it, even if the caller ignores it
+    status = 1
+    with stoppable():
+        try:
+            Thread(target=listen, daemon=True).start()
+            while True:
+                results.write(pickle.dumps(_outcome(*calls.get())))
+                results.flush()
+        except Stopped as stop:  # die of the signal, so that the caller can name it
+            signal.signal(stop.args[0], signal.SIG_DFL)
+            signal.raise_signal(stop.args[0])
+        except SystemExit as stop:
+            status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+        finally:
+            os._exit(
+                status
+            )  # the usual exit is slow with torch, and aborts on `listen`'s open file
+
+
+def _outcome(function: str, arguments: tuple[Any, ...]) -> Any:
+    try:
+        return pkgutil.resolve_name(function)(*arguments)
+    except Exception as error:
+        return UserError(repr(error))
 
 
 if __name__ == "__main__":
