@@ -20,8 +20,8 @@ def column(path, name):
     return [row[name] for row in rows(path)]
 
 
-def contents(folder, but=()):
-    files = (path for path in Path(folder).rglob("*") if path.is_file() and path.name not in but)
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
     return {str(path.relative_to(folder)): path.read_bytes() for path in files}
 
 

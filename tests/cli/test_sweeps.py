@@ -1,7 +1,10 @@
+import contextlib
 import os
 import re
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from statistics import mean, stdev
 
@@ -11,6 +14,7 @@ from hydra import compose, initialize_config_module
 from tests.outputs import TRAIN, column, metrics, rows
 from tests.samples import write_corpus
 from torchtext_som.cli import job, keys
+from torchtext_som.runs.folder import run_folder
 
 
 def finished(folder="sweep"):
@@ -48,6 +52,31 @@ def test_failures_are_listed_and_a_second_run_redoes_only_what_is_missing(train)
     write_corpus(Path("later.jsonl"), seed=6)
     train(*arguments)
     assert len(finished()) == 6
+    logged = {log.parent for log in Path("sweep").glob("*/*tfevents*")}
+    assert len(logged) == 4 and len(list(Path("sweep").glob("*/*superseded*"))) == 2
+    assert {Path(f).name for f in column("sweep/summary.csv", "folder")} < {f.name for f in logged}
+
+
+def test_a_job_is_reused_only_if_its_files_are_intact(train):
+    arguments = "-m", "model=nb", "seed=0,1,2"
+    train(*arguments)
+    lacking, changed, _ = sorted(finished())
+    (lacking / "model/weights.safetensors").unlink()
+    (changed / "classes.csv").write_text("mine")
+    printed = train(*arguments, status=1)
+    assert printed.out.count("finished earlier") == 1 and "1 of 3 jobs failed" in printed.err
+    assert "classes.csv has been changed; move it, or set another hydra.sweep.dir" in printed.err
+    assert (lacking / "model/weights.safetensors").exists()
+    (changed / "classes.csv").unlink()
+    with run_folder(changed).claim():
+        assert "set another hydra.sweep.dir" in train(*arguments, status=1).err
+    assert train(*arguments).out.count("finished earlier") == 2
+
+
+def test_swept_values_show_as_they_are_typed(train):
+    train("-m", "model=nb", "vocabulary.max_features=null,50", "report.text=choice(false)")
+    assert column("sweep/summary.csv", "vocabulary.max_features") == ["null", "50"]
+    assert column("sweep/summary.csv", "report.text") == ["false"] * 2
 
 
 def test_failures_are_seen_when_hydra_changes_the_folder(train):
@@ -190,6 +219,84 @@ def test_a_sweep_outlasts_the_death_of_a_launchers_process(launcher):
     assert "Traceback" not in errors and "2" in column(
         "sweep/summary.csv", "representation.min_length"
     )
+
+
+WAITING = """
+import os, time
+from pathlib import Path
+from torchtext_som.terms import Words
+
+class Waiting(Words):
+    def count(self, tokens):
+        Path(f"started-{os.getpid()}-{os.getppid()}").touch()
+        while not Path("go").exists():
+            time.sleep(0.1)
+        return super().count(tokens)
+"""
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def started():
+    """The processes of the jobs that have started."""
+    return [pid for path in Path().glob("started-*") for pid in path.name.split("-")[1:]]
+
+
+def all_ended():
+    states = subprocess.run(["ps", "-o", "stat=", *started()], capture_output=True).stdout.split()
+    return all(state.startswith(b"Z") for state in states)
+
+
+@pytest.fixture
+def waiting_sweep():
+    """Starts a sweep whose two jobs wait until the file `go` exists."""
+    Path("waiting.py").write_text(WAITING)
+    arguments = (
+        "-m corpus=files corpus.path=docs.jsonl device=cpu model=nb hydra.sweep.dir=sweep "
+        "representation._target_=waiting.Waiting representation.min_length=2,3"
+    )
+    launchers = []
+
+    def start(more):
+        run = [sys.executable, TRAIN, *arguments.split(), *more]
+        environment = os.environ | {"TORCHTEXT_SOM_CACHE": "cold"}
+        launchers.append(subprocess.Popen(run, env=environment, start_new_session=True))
+        return launchers[0]
+
+    yield start
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(launchers[0].pid, signal.SIGKILL)
+    launchers[0].wait()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL], ids=lambda stop: stop.name)
+def test_joblibs_jobs_end_with_their_launcher_and_leave_nothing(waiting_sweep, stop):
+    launcher = waiting_sweep(LAUNCHERS["joblib"].split())
+    eventually(lambda: len(started()) == 4)
+    launcher.send_signal(stop)
+    launcher.wait(60)
+    eventually(all_ended)
+    assert not list(Path("sweep").glob("min_length*"))
+    assert Path("sweep").exists() == (stop == signal.SIGKILL)  # the next sweep there clears that
+
+
+def test_submitted_jobs_go_on_without_their_launcher(waiting_sweep):
+    queue = "mkdir first || until test -e go; do sleep 0.1; done"  # one job starts, and one waits
+    launcher = waiting_sweep(
+        ["hydra/launcher=submitit_local", f"+hydra.launcher.setup=['{queue}']"]
+    )
+    eventually(started)
+    launcher.terminate()
+    assert launcher.wait(60) == 128 + signal.SIGTERM
+    Path("go").touch()
+    eventually(lambda: len(finished()) == 2 and all_ended())
+    assert sorted(run.name[:12] for run in finished()) == ["min_length=2", "min_length=3"]
+    assert not list(Path("sweep").rglob(".torchtext-som.*"))
 
 
 def test_a_sweep_whose_jobs_all_fail_still_has_a_summary(train):

@@ -72,6 +72,8 @@ def test_a_users_files_survive_and_a_refusal_changes_nothing(earlier, name, data
         f"{COMMANDS['run']} representation.stop_words=out/config.yaml",
         f"{TRAINING} corpus.path=table hydra.run.dir=table",
         f"{COMMANDS['sweep']} corpus.path=out/summ*.csv",
+        f"{COMMANDS['sweep']} representation.stop_words=null,out/summary.md",
+        f"{TRAINING} -m corpus.path=docs.jsonl,table hydra.sweep.dir=table",
     ],
 )
 def test_an_input_is_never_an_output(earlier, command, arguments):
@@ -80,9 +82,44 @@ def test_an_input_is_never_an_output(earlier, command, arguments):
     Path("table/a.csv").write_text("text\ncrude oil\n")
     Path("soft.csv").symlink_to("table/a.csv")
     Path("hard.csv").hardlink_to("table/a.csv")
-    before = contents(".", but=("multirun.yaml", ".torchtext-som"))
+    before = contents(".")
     assert "is the input" in command(*arguments.split(), status=1).err
-    assert contents(".", but=("multirun.yaml", ".torchtext-som")) == before
+    assert contents(".") == before
+
+
+@pytest.mark.parametrize("folder", ["hydra.run.dir", "-m hydra.sweep.dir"])
+@pytest.mark.parametrize(
+    ("corpus", "output"),
+    [("all/a/b.csv", "all/a"), ("all/a", "all"), ("all", "all/a"), ("soft.csv", "all")],
+)
+def test_an_output_folder_holds_no_input(command, folder, corpus, output):
+    Path("all/a").mkdir(parents=True)
+    Path("all/a/b.csv").write_text("text\ncrude oil\n")
+    Path("soft.csv").symlink_to("all/a/b.csv")
+    before, arguments = contents("."), f"{TRAINING} corpus.path={corpus} {folder}={output}"
+    assert "holds the input" in command(*arguments.split(), status=1).err
+    assert contents(".") == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (f"{COMMANDS['sweep']} metric=cosine,nothing", "unknown metric"),
+        (f"{COMMANDS['sweep']} metric=cosine,nothing hydra.sweep.dir=out/model", "unknown metric"),
+        (f"{COMMANDS['sweep']} vocabulary.min_df=998,999", "the earlier summary is kept"),
+        (f"{COMMANDS['sweep']} hydra/sweeper=optuna", "add hydra.sweeper.direction=maximize"),
+        (f"{COMMANDS['sweep']} hydra.output_subdir=.", "leave hydra.output_subdir null"),
+        (f"{COMMANDS['run']} hydra.output_subdir=.", "leave hydra.output_subdir null"),
+        ("predict out docs.jsonl --overwrite -o out/.torchtext-som", "a name that runs use"),
+        ("predict out docs.jsonl --overwrite -o pipe", "not a regular file"),
+    ],
+)
+def test_a_command_that_gives_no_result_changes_nothing(earlier, command, arguments, message):
+    shutil.copytree(earlier, ".", dirs_exist_ok=True)
+    os.mkfifo("pipe")
+    before = contents(".")
+    assert message in command(*arguments.split(), status=1).err
+    assert contents(".") == before
 
 
 @pytest.mark.parametrize(
@@ -148,7 +185,7 @@ class Signalling(Words):
 def test_a_signal_leaves_things_as_they_were(earlier, command, name, stop):
     shutil.copytree(earlier, ".", dirs_exist_ok=True)
     Path("signalling.py").write_text(SIGNALLING)
-    before, number = contents("out", but=("multirun.yaml", ".torchtext-som")), signal.Signals[stop]
+    before, number = contents("out"), signal.Signals[stop]
     arguments = [*COMMANDS[name].split()[1:], "representation._target_=signalling.Signalling"]
     done = subprocess.run(
         [sys.executable, TRAIN, *arguments],
@@ -163,4 +200,4 @@ def test_a_signal_leaves_things_as_they_were(earlier, command, name, stop):
         command(*COMMANDS[name].split(), "vocabulary.min_df=9999", status=1)
     else:
         assert (done.returncode, done.stderr) == (128 + number, "interrupted\n")
-    assert contents("out", but=("multirun.yaml", ".torchtext-som")) == before
+    assert contents("out") == before

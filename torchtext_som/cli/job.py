@@ -1,9 +1,12 @@
 """The task that Hydra runs: one configuration, alone or as a job of a sweep."""
 
+import json
 import math
+import os
 from functools import cache
 from itertools import count
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -14,7 +17,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from torchtext_som.cli import summary
 from torchtext_som.cli.console import Console, exit_on_user_error, say
-from torchtext_som.cli.sweep import direction_of
+from torchtext_som.cli.sweep import direction_of, sweep_of
 from torchtext_som.runs.folder import discard_if_empty
 from torchtext_som.runs.settings import Settings
 from torchtext_som.runs.sweep import Job, Sweep
@@ -49,16 +52,29 @@ def _single_run(config: dict[str, Any], hydra: DictConfig) -> float:
 
 
 def _job_of_sweep(config: dict[str, Any], hydra: DictConfig) -> float:
-    sweep = Sweep(Path(hydra.runtime.cwd, hydra.sweep.dir))  # even if `hydra.job.chdir` moved us
+    sweep = sweep_of(hydra)
     parsed = OverridesParser.create().parse_overrides(list(hydra.overrides.task))
-    overrides = {override.key_or_group: str(override.value()) for override in parsed}
+    overrides = {override.key_or_group: _as_typed(override.value()) for override in parsed}
     folder = None if hydra.sweep.subdir == "." else hydra.runtime.output_dir
     choices = dict(hydra.runtime.choices)
-    worker = worker_slot(sweep.records)[0] if "joblib" in choices["hydra/launcher"] else 0
+    worker = 0
+    if "joblib" in choices["hydra/launcher"] and os.getpid() != sweep.launcher:
+        _watch_launcher(sweep)
+        worker = worker_slot(sweep.records)[0]
     job = sweep.run(Job(int(hydra.job.num), overrides, folder), config, choices, worker)
     outcome = "{} {:.3f}".format(*job.score) if job.score else "failed"
     say(f"#{job.number} {job.describe(sweep.swept)}: {outcome}{' (finished earlier)' * job.reused}")
     return job.score[1] if job.score else _FAILED.get(str(direction_of(hydra.sweeper)), math.nan)
+
+
+def _as_typed(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+@cache
+def _watch_launcher(sweep: Sweep) -> None:
+    """joblib's processes would go on with their jobs after the launcher was killed."""
+    Thread(target=sweep.end_with_launcher, daemon=True).start()
 
 
 @cache

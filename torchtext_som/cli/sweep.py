@@ -1,26 +1,34 @@
 """A sweep as Hydra runs it: claim its folder, outlast its launcher's failures, and sum it up."""
 
+import os
 import shlex
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from itertools import product
 from pathlib import Path
 from typing import Any, ClassVar
 
+from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override
 from hydra.experimental.callback import Callback
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from torchtext_som.cli.console import exit_on_user_error, say, say_table
 from torchtext_som.cli.overrides import quoted
 from torchtext_som.errors import UserError
 from torchtext_som.report.painter import paint
 from torchtext_som.runs.comparison import Comparison
-from torchtext_som.runs.folder import finished, sweep_folder
+from torchtext_som.runs.folder import discard_if_empty, finished, sweep_folder
 from torchtext_som.runs.ranking import lower_is_better
-from torchtext_som.runs.sweep import Job, Sweep
+from torchtext_som.runs.settings import inputs_of
+from torchtext_som.runs.sweep import Sweep
+from torchtext_som.support.outputs import Place
 
 _HYDRAS_FILES = ("multirun.yaml", "optimization_results.yaml")
+_NAMING_INPUTS = ("corpus", "representation", "variant", "experiment")
+_HANDOVER = "TORCHTEXT_SOM_SWEEP"  # in each job's configuration, which outlives the launcher
 
 
 class SweepStart(Callback):
@@ -30,21 +38,62 @@ class SweepStart(Callback):
     sweep: ClassVar[Sweep | None] = None
     direction: ClassVar[str | None] = None
 
-    def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
-        if SweepStart.sweep:
-            return
+    def on_run_start(self, config: DictConfig, **kwargs: Any) -> None:
         with exit_on_user_error():  # Hydra turns a callback's errors into warnings, but not an exit
-            sweep, sweeper = Sweep(Path(config.hydra.sweep.dir).absolute()), config.hydra.sweeper
-            self.claim.enter_context(sweep_folder(sweep.folder).claim(in_place=_HYDRAS_FILES))
-            self.claim.callback(sweep.settle)
-            preset = [f"{key}={values}" for key, values in (sweeper.get("params") or {}).items()]
-            parsed = OverridesParser.create().parse_overrides(
-                [*preset, *config.hydra.overrides.task]
-            )
-            several = {override.key_or_group: override.is_sweep_override() for override in parsed}
-            sweep.begin([key for key in several if several[key]])
-            SweepStart.sweep, SweepStart.direction = sweep, direction_of(sweeper)
-            paint("get_ready")
+            if config.hydra.output_subdir is not None:
+                raise UserError(
+                    "leave hydra.output_subdir null, or Hydra would write before the folder is "
+                    "checked; every run saves its options in config.yaml"
+                )
+
+    def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
+        self.on_run_start(config)
+        with exit_on_user_error():
+            sweep = SweepStart.sweep = SweepStart.sweep or self._begin(config)
+        handover = quoted(" ".join([str(sweep.launcher), *sweep.swept]))
+        config.hydra.overrides.hydra.append(f"++hydra.job.env_set.{_HANDOVER}={handover}")
+
+    def _begin(self, config: DictConfig) -> Sweep:
+        folder, sweeper = Path(config.hydra.sweep.dir).absolute(), config.hydra.sweeper
+        preset = [f"{key}={values}" for key, values in (sweeper.get("params") or {}).items()]
+        parser = OverridesParser.create(GlobalHydra.instance().config_loader())
+        parsed = parser.parse_overrides([*preset, *config.hydra.overrides.task])
+        given = {override.key_or_group: override for override in parsed}
+        swept = sorted((key for key in given if given[key].is_sweep_override()), key="seed".__eq__)
+        SweepStart.direction = direction_of(sweeper)
+        if "score" not in swept and (wrong := _wrong_directions([str(config.get("score"))])):
+            raise UserError(wrong[0])
+        inputs = _inputs(config, given.values())
+        self.claim.callback(discard_if_empty, folder)
+        self.claim.enter_context(sweep_folder(folder).claim(inputs, _HYDRAS_FILES))
+        sweep = Sweep(folder, tuple(swept), os.getpid())
+        sweep.records.mkdir()
+        self.claim.callback(sweep.tidy)
+        paint("get_ready")
+        return sweep
+
+
+def sweep_of(hydra: DictConfig) -> Sweep:
+    """The sweep that a job belongs to, even if `hydra.job.chdir` has moved the job."""
+    launcher, *swept = hydra.job.env_set[_HANDOVER].split()
+    return Sweep(Path(hydra.runtime.cwd, hydra.sweep.dir), tuple(swept), int(launcher))
+
+
+def _inputs(config: DictConfig, overrides: Iterable[Override]) -> list[Place]:
+    """What any job will read. The jobs would learn it too late, with the folder already marked."""
+    choices = []
+    for each in overrides:
+        if not each.is_sweep_override():
+            choices.append([str(each.input_line)])
+        elif each.key_or_group.startswith(_NAMING_INPUTS) and each.is_choice_sweep():
+            choices.append([f"{each.get_key_element()}={v}" for v in each.sweep_string_iterator()])
+    inputs: list[Place] = []
+    for chosen in product(*choices):
+        with suppress(Exception):  # the sweeper or the job meets the same fault, and reports it
+            job = GlobalHydra.instance().config_loader().load_sweep_config(config, list(chosen))
+            sections = {k: job[k] for k in ("corpus", "representation")}
+            inputs += inputs_of({k: OmegaConf.to_object(v) for k, v in sections.items()})
+    return list(dict.fromkeys(inputs))
 
 
 def direction_of(sweeper: DictConfig) -> str | None:
@@ -95,9 +144,6 @@ def _conclude(sweep: Sweep) -> int:
     """Show and write the comparison, list the failures, and return the exit status."""
     if not (jobs := sweep.settle()):
         raise UserError(f"no job reported to {sweep.folder}; the jobs' machines must share it")
-    for job in jobs:
-        if job.reads_summary:
-            raise UserError(job.error)
     keys = [key for key in sweep.swept if key != "seed"]
     runs = [
         ({key: job.overrides.get(key, "") for key in keys}, metrics | {"folder": job.folder})
@@ -106,14 +152,16 @@ def _conclude(sweep: Sweep) -> int:
     ]
     failed = {f"#{job.number} {job.describe(sweep.swept)}": job.error for job in jobs if job.error}
     comparison = Comparison(keys, runs, failed)
-    comparison.write(sweep.records)
+    keep_earlier = not runs and sweep_folder(sweep.folder).files()
+    comparison.write(sweep.records.parent)
     if runs:
+        sweep.hide_superseded([Path(metrics["folder"]) for _, metrics in runs])
         notes = dict.fromkeys(note for _, metrics in runs for note in metrics["notes"])
         for line in ("", *notes, ""):
             say(line)
         say_table(comparison.table())
         more = f"More tables are in {sweep.folder / 'summary.md'}"
-        for line in ("", *comparison.verdicts(), *_wrong_directions(jobs), more):
+        for line in ("", *comparison.verdicts(), *_wrong_directions(comparison.scores), more):
             say(line)
     if failed:
         say(f"error: {len(failed)} of {len(jobs)} jobs failed", sys.stderr)
@@ -123,6 +171,8 @@ def _conclude(sweep: Sweep) -> int:
             f"Add {_again(sweep)} to the same command to redo only these.",
             sys.stderr,
         )
+    if keep_earlier:  # leaving the claim by an exception discards its draft
+        raise SystemExit("No job finished, so the earlier summary is kept.")
     return 1 if failed else 0
 
 
@@ -130,11 +180,10 @@ def _again(sweep: Sweep) -> str:
     return shlex.quote(f"hydra.sweep.dir={sweep.folder}")
 
 
-def _wrong_directions(jobs: list[Job]) -> list[str]:
-    scores = {job.score[0] for job in jobs if job.score and SweepStart.direction}
+def _wrong_directions(scores: Iterable[str]) -> list[str]:
     wanted = {score: "minimize" if lower_is_better(score) else "maximize" for score in scores}
     return [
-        f"The sweeper looked for the worst {score}; add hydra.sweeper.direction={direction}."
+        f"the sweeper seeks the worst score={score}; add hydra.sweeper.direction={direction}"
         for score, direction in wanted.items()
-        if direction != SweepStart.direction
+        if SweepStart.direction and direction not in str(SweepStart.direction)
     ]

@@ -18,8 +18,8 @@ _RUN_FILES = (
 _SWEEP_FILES = ("summary.csv", "summary.md", "summary.svg", "summary_*.svg")
 
 
-def run_folder(path: Path) -> OutputFolder:
-    return OutputFolder(path, _RUN_FILES, "hydra.run.dir")
+def run_folder(path: Path, option: str = "hydra.run.dir") -> OutputFolder:
+    return OutputFolder(path, _RUN_FILES, option)
 
 
 def sweep_folder(path: Path) -> OutputFolder:

@@ -93,13 +93,6 @@ class Settings:
         return Path(path).name if path else type(self.corpus).__name__
 
     @property
-    def inputs(self) -> list[Place]:
-        """The corpus, and the files that options name, such as a stop list."""
-        given = self.recipe.representation.get_params().values()
-        paths = (expanded(value) for value in given if isinstance(value, str))
-        return [*self.corpus.inputs(), *filter(os.path.isfile, paths)]
-
-    @property
     def space(self) -> str:
         """Changes with all that decides the rows that a map is trained on, and their distances."""
         recipe, marked = (
@@ -129,6 +122,12 @@ class Settings:
         if language != "english":
             self.notes.append(f"The text reads as {language.title()}; set language if it is not.")
         return language
+
+
+def inputs_of(config: Mapping[str, Any]) -> list[Place]:
+    """The corpus, and the files that options name, such as a stop list."""
+    paths = (expanded(v) for v in config["representation"].values() if isinstance(v, str))
+    return [*_section(config, "corpus").inputs(), *filter(os.path.isfile, paths)]
 
 
 def flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

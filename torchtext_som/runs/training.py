@@ -16,7 +16,7 @@ from torchtext_som.report.painter import paint
 from torchtext_som.runs.dataset import Dataset, load_dataset
 from torchtext_som.runs.folder import METRICS, run_folder
 from torchtext_som.runs.hparams import hparams_row
-from torchtext_som.runs.settings import Settings
+from torchtext_som.runs.settings import Settings, inputs_of
 from torchtext_som.support.atomic import write_text
 from torchtext_som.support.cache import digest
 from torchtext_som.support.monitor import Monitor
@@ -30,11 +30,15 @@ _DIGITS = 12
 
 
 def train(
-    settings: Settings, folder: Path, monitor: Monitor | None = None, worker: int = 0
+    settings: Settings,
+    folder: Path,
+    monitor: Monitor | None = None,
+    worker: int = 0,
+    option: str = "hydra.run.dir",
 ) -> dict[str, Any] | None:
     """Fill `folder` and return the metrics. Of torchrun's processes only the first does either.
 
-    `worker` numbers the runs that share this machine's GPUs.
+    `worker` numbers the runs that share this machine's GPUs, and `option` chose the folder.
     """
     _check_shareable(settings)
     if sharding.leads():
@@ -49,7 +53,7 @@ def train(
     device = take_device(settings.recipe.device, worker)
     for note in settings.notes:
         monitor.note(note)
-    with sharding.joined(device), _claimed(folder, settings) as draft:
+    with sharding.joined(device), _claimed(folder, option, settings) as draft:
         data = load_dataset(settings.corpus, settings.fingerprint, settings.recipe, monitor)
         pipeline: Any = settings.recipe.assemble(device)
         pipeline.columns = data.columns
@@ -91,17 +95,18 @@ def _check_shareable(settings: Settings) -> None:
 
 
 @contextmanager
-def _claimed(folder: Path, settings: Settings) -> Iterator[Path | None]:
+def _claimed(folder: Path, option: str, settings: Settings) -> Iterator[Path | None]:
     """The first process gets the folder's draft, and all stop together if it cannot."""
     with ExitStack() as stack:
         draft = refusal = None
         try:
             if sharding.leads():
-                draft = stack.enter_context(run_folder(folder).claim(settings.inputs))
+                draft = stack.enter_context(
+                    run_folder(folder, option).claim(inputs_of(settings.config))
+                )
                 if (folder / METRICS).exists() and not settings.options.overwrite:
                     raise UserError(
-                        f"{folder} holds a finished run; set another hydra.run.dir, or "
-                        "overwrite=true"
+                        f"{folder} holds a finished run; set another {option}, or overwrite=true"
                     )
         except (UserError, OSError) as error:
             refusal = error

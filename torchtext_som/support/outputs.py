@@ -17,7 +17,7 @@ from torchtext_som.support.cache import files_digest
 from torchtext_som.support.signals import uninterrupted
 
 MARK = ".torchtext-som"  # lists the files that we wrote in its folder, each with its digest
-DRAFT, _READY, _LOCK = (f"{MARK}.{suffix}" for suffix in ("draft", "ready", "lock"))
+DRAFT, _READY, LOCK = (f"{MARK}.{suffix}" for suffix in ("draft", "ready", "lock"))
 
 Place = Path | int  # a path, or an open file's descriptor
 
@@ -39,11 +39,11 @@ def _identity(place: Place) -> tuple[int, int] | None:
 
 
 @contextmanager
-def _sole_writer(lock_file: Path, refusal: str) -> Iterator[None]:
+def _sole_writer(lock_file: Path, refusal: str, seconds: float = 0) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     lock_file.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(lock_file, timeout=0)
+    lock = FileLock(lock_file, timeout=seconds)
     try:
         lock.acquire()
     except Timeout:
@@ -64,9 +64,13 @@ def claim_file(target: Path, inputs: Iterable[Place], overwrite: bool) -> Iterat
         if os.path.lexists(target) and not (overwrite and target.is_file()):
             raise UserError(f"{target} exists; choose another file for -o, or add --overwrite")
 
+    if target.exists() and not target.is_file():
+        raise UserError(f"{target} is not a regular file; leave out -o to write to standard output")
+    if any(part.startswith(MARK) for part in target.resolve().parts):
+        raise UserError(f"{MARK} is a name that runs use; choose another file for -o")
     refuse_inputs([target], inputs)
     check_free()
-    lock = target.with_name(f".{target.name}{_LOCK}")
+    lock = target.with_name(f".{target.name}{LOCK}")
     with _sole_writer(lock, f"another command is writing {target}"), atomic(target) as draft:
         yield draft
         check_free()
@@ -86,35 +90,61 @@ class OutputFolder:
         folder = folder or self.path
         return [name for pattern in self.patterns for name in glob.glob(pattern, root_dir=folder)]  # noqa: PTH207
 
-    def refuse_inputs(self, inputs: Iterable[Place]) -> None:
+    def _refuse_inputs(self, inputs: Sequence[Place]) -> None:
+        """Nor may the folder hold one, since readers skip a folder that has our mark."""
         refuse_inputs([self.path, *(self.path / name for name in self.files())], inputs)
+        paths = [path for path in inputs if isinstance(path, Path) and path.exists()]
+        links = [path.parent.resolve() / path.name for path in paths if path.is_symlink()]
+        folder = self.path.resolve()
+        for path in [*map(Path.resolve, paths), *links]:
+            if path.is_relative_to(folder):
+                raise UserError(f"{self.path} holds the input {path}; set another {self.option}")
 
     @contextmanager
-    def claim(self, inputs: Iterable[Place] = (), in_place: Sequence[str] = ()) -> Iterator[Path]:
+    def claim(self, inputs: Sequence[Place] = (), in_place: Sequence[str] = ()) -> Iterator[Path]:
         """Yield a draft folder, whose files replace those of an earlier claim if all goes well.
 
-        `in_place` names files that a library insists on writing to the folder itself.
+        `in_place` names files that a library insists on writing to the folder itself. If all
+        does not go well, they are put back as they were.
         """
         draft, ready = self.path / DRAFT, self.path / _READY
         refusal = f"another run is writing to {self.path}; set another {self.option}"
-        with _sole_writer(self.path / _LOCK, refusal):
+        self._refuse_inputs(inputs)
+        with _sole_writer(self.path / LOCK, refusal):
             if ready.exists():  # a command was killed while putting its results in place
                 self._check_ours([])
                 self._install(ready)
             shutil.rmtree(draft, ignore_errors=True)
-            self.refuse_inputs(inputs)
             self._check_ours(in_place)
+            touched = [self.path / name for name in (*in_place, MARK) if in_place]
+            before = {path: path.read_bytes() for path in touched if path.exists()}
             try:
                 draft.mkdir()
                 self._record([(name, "") for name in in_place], replacing=in_place)
                 yield draft
                 self._check_ours(in_place)
                 with uninterrupted():
+                    touched = []
+                    self._record(_digests(self.path, in_place), replacing=in_place)
                     self._install(draft.rename(ready))
             finally:
                 with uninterrupted():
                     shutil.rmtree(draft, ignore_errors=True)
-                    self._record(_digests(self.path, in_place), replacing=in_place)
+                    for path in touched:
+                        if path in before:
+                            path.write_bytes(before[path])
+                        else:
+                            path.unlink(missing_ok=True)
+
+    def intact(self) -> bool:
+        """Whether every file that we wrote is still there, unchanged."""
+        listed = self._listed()
+        return bool(listed) and listed == set(_digests(self.path, list(dict(listed))))
+
+    def tidy(self, seconds: float) -> None:
+        """Remove the draft and the lock of a writer that was killed, if it ends in `seconds`."""
+        with suppress(UserError), _sole_writer(self.path / LOCK, "its writer is alive", seconds):
+            shutil.rmtree(self.path / DRAFT, ignore_errors=True)
 
     def _listed(self) -> set[tuple[str, str]]:
         """Names and digests. A name without a digest vouches for whatever it names."""
