@@ -8,8 +8,9 @@ import pytest
 from tensorboard.plugins.hparams.hparams_plugin import HParamsPlugin
 
 from tests.outputs import curves, metrics, rows
-from tests.report.test_board import ask, sorted_runs
+from tests.report.test_board import ask, pictures_of, sorted_runs
 from tests.samples import themed_texts
+from torchtext_som.report import painter
 from torchtext_som.report.descriptions import DESCRIPTIONS
 
 
@@ -64,3 +65,32 @@ def test_a_mixed_sweep_opens_on_what_differs_and_sorts_as_its_summary(train):
         shared = [name for name in shown if row.get(name)]
         assert len(shared) >= 3 and run["hparams"]["model.epochs"] == 3
         assert [shown[name] for name in shared] == pytest.approx([float(row[n]) for n in shared])
+
+
+def test_only_what_was_swept_differs(train):
+    train("-m", "model=som,nb", "seed=0,1")
+    experiment = ask("sweep", HParamsPlugin, "/experiment", request="{}").json
+    differing = {info["name"] for info in experiment["hparamInfos"] if info.get("differs")}
+    assert {name for name in differing if name[0] != "*"} == {"model", "seed"}
+
+
+@pytest.fixture
+def new_painter():
+    """The painter takes the environment that it starts in."""
+    painter.paint("get_ready").exception()
+    painter._worker.close()
+
+
+def test_pictures_are_drawn_whatever_the_backend(train, monkeypatch, new_painter):
+    monkeypatch.setenv("MPLBACKEND", "foo")
+    train("model=nb")
+    assert len(pictures_of("run", "confusion_matrix")) == 1
+
+
+def test_results_outlast_the_painter(train, monkeypatch):
+    call = painter._worker.call
+    monkeypatch.setattr(painter._worker, "call", lambda *arguments: call("os:_exit", 3))
+    train("model=nb")
+    assert "Could not draw confusion_matrix: a worker process stopped" in metrics()["notes"][-1]
+    assert "Could not draw summary.svg" in train("-m", "model=nb").out
+    assert len(rows("sweep/summary.csv")) == 1

@@ -175,7 +175,7 @@ def test_the_confusion_picture_names_each_row_and_column(written, classes):
     matrix = np.eye(classes, dtype=int)
     matrix[0, 1], matrix[1, 1] = 7, 0
     pictures.confusion(matrix, [f"c{i}" for i in range(classes)])
-    columns, rows = zip(*(written[f"c{i} {i}"][-2:] for i in range(classes)), strict=True)
+    columns, rows = zip(*(written[f"c{i}"][-2:] for i in range(classes)), strict=True)
     assert all(a.y0 >= b.y1 for a, b in pairwise(rows))
     assert all(a.x1 <= b.x0 for a, b in pairwise(columns))
     if classes == 2:  # the mistake stands in the first row and the second column
@@ -183,11 +183,17 @@ def test_the_confusion_picture_names_each_row_and_column(written, classes):
         assert rows[0].containsy(y) and columns[1].containsx(x)
 
 
+def test_classes_that_differ_only_at_their_end_are_told_apart(written):
+    names = ["comp.sys.ibm.pc.hardware.new", "comp.sys.ibm.pc.hardware.old"]
+    pictures.confusion(np.eye(2, dtype=int), names)
+    assert written.keys() >= set(names)
+
+
 def test_the_confusion_tables_have_true_classes_in_rows(tmp_path):
     with Board(tmp_path) as board:
         board.confusion(np.array([[1, 7], [0, 0]]), ["<b>", "رياضة"])
     assert table_of(tmp_path, "commonest_mistakes")[1:] == [["<b>", "رياضة", "7"]]
-    assert table_of(tmp_path, "confusion_table")[1:] == [["0 <b>", "1", "7"], ["1 رياضة", "0", "0"]]
+    assert table_of(tmp_path, "confusion_table")[1:] == [["<b>", "1", "7"], ["رياضة", "0", "0"]]
 
 
 @pytest.mark.parametrize("width", [4, 900])

@@ -153,7 +153,7 @@ def _conclude(sweep: Sweep) -> int:
     failed = {f"#{job.number} {job.describe(sweep.swept)}": job.error for job in jobs if job.error}
     comparison = Comparison(keys, runs, failed)
     keep_earlier = not runs and sweep_folder(sweep.folder).files()
-    comparison.write(sweep.records.parent)
+    comparison.write(sweep.records.parent, say)
     if runs:
         sweep.hide_superseded([Path(metrics["folder"]) for _, metrics in runs])
         notes = dict.fromkeys(note for _, metrics in runs for note in metrics["notes"])
@@ -183,7 +183,7 @@ def _again(sweep: Sweep) -> str:
 def _wrong_directions(scores: Iterable[str]) -> list[str]:
     wanted = {score: "minimize" if lower_is_better(score) else "maximize" for score in scores}
     return [
-        f"the sweeper seeks the worst score={score}; add hydra.sweeper.direction={direction}"
-        for score, direction in wanted.items()
-        if SweepStart.direction and direction not in str(SweepStart.direction)
+        f"the sweeper seeks the worst runs; for score={score}, add hydra.sweeper.direction={best}"
+        for score, best in wanted.items()
+        if SweepStart.direction and best not in str(SweepStart.direction)
     ]

@@ -1,7 +1,7 @@
 """What a run writes for TensorBoard."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, Self
@@ -14,7 +14,7 @@ from torch.utils.tensorboard import SummaryWriter
 
 from torchtext_som.report.descriptions import DESCRIPTIONS
 from torchtext_som.report.lattice import Lattice
-from torchtext_som.report.painter import paint
+from torchtext_som.report.painter import paint, painted
 from torchtext_som.report.text import one_line
 from torchtext_som.support.atomic import write_text
 
@@ -25,10 +25,11 @@ _MARKUP = re.compile(r"[!#&*+<>\[\\\]_`~=|-]|(?<=^\d)\.|(?<=^\d\d)\.|\.(?= )")
 
 
 class Board:
-    """The TensorBoard log of one run, as a context manager. Pictures are written as it closes."""
+    """The TensorBoard log of one run, as a context manager. Pictures are written as it closes,
+    and `note` is told of any that could not be drawn."""
 
-    def __init__(self, folder: Path | str) -> None:
-        self.folder = Path(folder)
+    def __init__(self, folder: Path | str, note: Callable[[str], object] = print) -> None:
+        self.folder, self._note = Path(folder), note
         self._writer: Any = SummaryWriter(str(folder))
         self._last_steps: dict[str, int] = {}
         self._pictures: list[tuple[str, Iterable[int], Future[list[bytes]]]] = []
@@ -39,7 +40,7 @@ class Board:
     def __exit__(self, error: object, *details: object) -> None:
         with self._writer:
             for tag, steps, files in () if error else self._pictures:
-                for step, png in zip(steps, files.result(), strict=True):
+                for step, png in zip(steps, painted(files, tag, self._note) or (), strict=False):
                     self._add(tag, step, image=Summary.Image(encoded_image_string=png))
 
     def scalars(self, values: Mapping[str, float], step: int) -> None:
@@ -91,7 +92,7 @@ class Board:
         names = [str(name) for name in classes]
         self._pictures.append(("confusion_matrix", [step], paint("confusion", matrix, names)))
         if len(names) <= _LARGEST_TABLE:
-            rows = [[f"{i} {name}", *matrix[i]] for i, name in enumerate(names)]
+            rows = [[name, *counts] for name, counts in zip(names, matrix, strict=True)]
             self.text("confusion_table", [["true \\ predicted", *names], *rows], step)
         true, predicted = np.nonzero(matrix)
         true, predicted = true[true != predicted], predicted[true != predicted]

@@ -7,13 +7,14 @@ _CLUSTERS = {
     "ari": "Adjusted Rand index of the classes and the {}: 0 is chance, 1 is best.",
     "purity": "The share of documents in the commonest class of their {}. Higher is better.",
 }
+_FLAT = " A refined map's topics are found before it trains, so their curves are almost flat."
 _CLASSES = {
     "precision": "The share of predicted labels that are true",
     "recall": "The share of true labels that are predicted",
     "f1": "The harmonic mean of precision and recall",
 }
 DESCRIPTIONS = {
-    **{name: text.format("topics") for name, text in _CLUSTERS.items()},
+    **{name: text.format("topics") + _FLAT for name, text in _CLUSTERS.items()},
     **{f"node_{name}": text.format("nodes") for name, text in _CLUSTERS.items()},
     **{f"micro_{name}": f"{text}, over all test documents." for name, text in _CLASSES.items()},
     **{f"macro_{name}": f"{text}, averaged over the classes." for name, text in _CLASSES.items()},

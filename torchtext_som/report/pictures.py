@@ -77,7 +77,9 @@ def topics(lattice: Lattice, steps: Steps, names: Sequence[str], final: np.ndarr
 def confusion(matrix: np.ndarray, classes: Sequence[str]) -> list[bytes]:
     """True classes down, predicted ones across, shaded by their share of the row."""
     named = range(0, len(classes), math.ceil(len(classes) / _MOST_NAMED))
-    counted, names = len(classes) <= _MOST_COUNTED, [f"{_name(classes[i])} {i}" for i in named]
+    counted, names = len(classes) <= _MOST_COUNTED, [_name(classes[i]) for i in named]
+    if len(set(names)) < len(names):  # they differ only in what was cut
+        names = [_name(classes[i], 4 * _NAME_LENGTH) for i in named]
     side = max(len(named) * _LINE * (2 if counted else 0.7), _COLUMN)
     axes = Figure((side, side)).add_axes((0, 0, 1, 1), xlabel="predicted", ylabel="true")
     shares = np.ma.masked_equal(matrix, 0) / matrix.sum(axis=1, keepdims=True)
@@ -115,8 +117,8 @@ def sweep_chart(
     return _saved(axes.figure, "svg").decode()
 
 
-def _name(text: str) -> str:
-    return shorten(one_line(text), _NAME_LENGTH)
+def _name(text: str, length: int = _NAME_LENGTH) -> str:
+    return shorten(one_line(text), length)
 
 
 def _map(lattice: Lattice, columns: int, key_height: float) -> tuple[Figure, Any]:

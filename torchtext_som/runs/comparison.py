@@ -1,14 +1,14 @@
 """The runs of a sweep side by side: a row per configuration, over its seeds."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from torchtext_som.evaluation.classification import MEASURES
-from torchtext_som.report.painter import paint
+from torchtext_som.report.painter import paint, painted
 from torchtext_som.report.tables import write_csv
 from torchtext_som.report.text import printable
 from torchtext_som.runs.ranking import Configuration, Metrics, Ranking
@@ -61,7 +61,7 @@ class Comparison:
         for ranking in self.rankings.values():
             yield from ranking.verdicts()
 
-    def write(self, folder: Path) -> None:
+    def write(self, folder: Path, note: Callable[[str], object]) -> None:
         columns: dict[str, list[Any]] = {
             k: [row.settings[k] for row in self.rows] for k in self.keys
         }
@@ -76,8 +76,11 @@ class Comparison:
         for index, (score, rows) in enumerate(self.scores.items()):
             means, spreads = np.nan_to_num(np.array([row.figure(score) for row in rows], float)).T
             names, best = [row.name for row in rows], np.array(list(map(self._is_best, rows)))
-            chart = paint("sweep_chart", names, means, spreads, best, score).result()
-            write_text(folder / (f"summary_{score}.svg" if index else "summary.svg"), chart)
+            file = f"summary_{score}.svg" if index else "summary.svg"
+            if chart := painted(
+                paint("sweep_chart", names, means, spreads, best, score), file, note
+            ):
+                write_text(folder / file, chart)
 
     def _is_best(self, row: Configuration) -> bool:
         return row in self.rankings[row.score].best

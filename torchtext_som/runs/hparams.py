@@ -33,7 +33,7 @@ def _options(settings: Settings) -> dict[str, Any]:
     unused |= set() if "rows" in recipe.model else {"metric"}
     unused |= set() if recipe.reduces else {"reduction"}
     given = {key.removesuffix(".name"): value for key, value in flatten(config)}
-    options = {"reduction": "none"} | {
+    options = {
         key: value
         for key, value in given.items()
         if key in settings.swept
@@ -43,7 +43,8 @@ def _options(settings: Settings) -> dict[str, Any]:
             or (key.startswith("corpus.") and value in ("auto", None))
         )
     }
-    groups = ("corpus", "representation", "model", "variant", *settings.swept)
+    # As chosen, not as settled: a column that differs unswept would push a swept one out of view.
+    groups = ("corpus", "representation", "reduction", "model", "variant", *settings.swept)
     return options | {group: name for group in groups if (name := settings.choices.get(group))}
 
 

@@ -26,6 +26,7 @@ _ON_BOARD = (
     *("macro_f1", "f_measure", "entropy", "nmi", "ari", "purity"),
     *("node_f_measure", "node_entropy", "node_nmi"),
 )
+_ADJACENCY = ("topology", "toroidal")
 _DIGITS = 12
 
 
@@ -50,7 +51,7 @@ def train(
     from torchtext_som.runs.mapping import run_map
 
     monitor = monitor if monitor and sharding.leads() else Monitor()
-    device = take_device(settings.recipe.device, worker)
+    device = take_device(settings.recipe.device or "auto", worker)
     for note in settings.notes:
         monitor.note(note)
     with sharding.joined(device), _claimed(folder, option, settings) as draft:
@@ -58,7 +59,10 @@ def train(
         pipeline: Any = settings.recipe.assemble(device)
         pipeline.columns = data.columns
         run = run_map if settings.recipe.kind == "som" else run_classifier
-        with Board(draft) if draft else nullcontext() as board, _warnings_as_notes(monitor):
+        with (
+            Board(draft, monitor.note) if draft else nullcontext() as board,
+            _warnings_as_notes(monitor),
+        ):
             metrics = {"documents": len(data), **run(data, pipeline, settings, board, monitor)}
             if not (board and draft):
                 return None
@@ -86,7 +90,7 @@ def train(
 def _check_shareable(settings: Settings) -> None:
     unshareable = {
         "the online rule; use model.update=batch": settings.recipe.model.get("update") == "online",
-        "one GPU; use device=cuda": ":" in settings.recipe.device,
+        "one GPU; use device=cuda": ":" in str(settings.recipe.device),
         "a pipe; set corpus.path to a file": settings.fingerprint is None,
     }
     for what, applies in unshareable.items():
@@ -139,4 +143,5 @@ def _measured_on(data: Dataset, settings: Settings) -> dict[str, str]:
         "labels": digest([data.labels_digest, protocol])[:_DIGITS],
         "words": digest([data.words_digest, settings.recipe.language])[:_DIGITS],
         "space": settings.space[:_DIGITS],
+        "grid": digest([settings.space, *map(settings.recipe.model.get, _ADJACENCY)])[:_DIGITS],
     }
