@@ -135,6 +135,7 @@ def test_a_page_without_text_shows_no_copied_message_and_no_file_name(train):
         ({"TORCHTEXT_SOM_CACHE_GB": ""}, "TORCHTEXT_SOM_CACHE_GB must be a number"),
         ({"TORCHTEXT_SOM_CACHE_GB": "abc"}, "not 'abc'"),
         ({"RANK": "0", "WORLD_SIZE": "2"}, "LOCAL_RANK must be"),
+        ({"RANK": "0", "WORLD_SIZE": "2", "LOCAL_RANK": "0"}, "MASTER_ADDR is not"),
         ({"RANK": "0", "WORLD_SIZE": "two"}, "WORLD_SIZE must be"),
     ],
 )
@@ -372,3 +373,8 @@ def test_a_users_own_representation_and_config_folder(train, command, monkeypatc
     assert "--allow prefixes.Prefixes" in command("predict", "run", "docs.jsonl", status=1).err
     printed = command("predict", "run", "docs.jsonl", "--allow", "prefixes.Prefixes")
     assert printed.out.splitlines()[1] == "d0,farm,farm"
+
+
+def test_no_device_means_auto(train):
+    train("model=nb", "device=null")
+    assert metrics()["device"] in ("cpu", "cuda:0")

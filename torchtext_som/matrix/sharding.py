@@ -25,6 +25,7 @@ T = TypeVar("T")
 
 # Processes may finish reading a large corpus far apart.
 _PATIENCE = timedelta(hours=1)
+_ADVICE = "start several processes with torchrun, or unset RANK"
 
 # Opt-in, so that a model fitted inside someone else's process group does not wait for its peers.
 _sharded = ContextVar("sharded", default=False)
@@ -52,10 +53,7 @@ def local_rank() -> int:
 
 def _variable(name: str, default: str = "") -> int:
     if not (value := os.environ.get(name, default)).isdecimal():
-        raise UserError(
-            f"RANK is set, so {name} must be a whole number, not {value!r}; start several "
-            "processes with torchrun, or unset RANK"
-        )
+        raise UserError(f"RANK is set, so {name} must be a whole number, not {value!r}; {_ADVICE}")
     return int(value)
 
 
@@ -66,6 +64,8 @@ def joined(device: "torch.device") -> Iterator[None]:
         yield
         return
     local_rank()  # a stray RANK would otherwise wait for peers that never come
+    if unset := [name for name in ("MASTER_ADDR", "MASTER_PORT") if not os.environ.get(name)]:
+        raise UserError(f"RANK is set, but {unset[0]} is not; {_ADVICE}")
     _dist().init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=_PATIENCE)
     with sharded():
         yield
