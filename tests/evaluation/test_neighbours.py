@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -26,3 +28,13 @@ def test_it_equals_counting_each_pairs_place(seed, used):
 
 def test_one_crowded_node_scores_what_chance_does():
     assert neighbours_kept(WORDS, np.zeros(300, int), APART) == pytest.approx(15 / 299)
+
+
+def test_a_large_map_needs_little_memory():
+    words, nodes = normalize(random_rows(4000, 20, density=0.5)), np.arange(4000)
+    apart = np.abs(np.subtract.outer(nodes, nodes), dtype=np.float32)
+    tracemalloc.start()
+    neighbours_kept(words, nodes, apart)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30e6  # all 10,000 pairs at once would take 160 MB an array
