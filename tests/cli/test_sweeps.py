@@ -100,6 +100,11 @@ def test_errors_in_different_spaces_are_not_ranked(train, swept):
     assert "No row is best" in printed.out
 
 
+def test_topographic_errors_of_different_grids_are_not_ranked(train):
+    printed = train("-m", "score=topographic_error", "model.topology=rectangular,hexagonal")
+    assert "No row is best" in printed.out
+
+
 def test_without_labels_the_map_that_keeps_neighbours_is_best(train):
     train("-m", "corpus.label=null", "vocabulary.max_features=2,100000", "reduction.components=1,9")
     assert column("sweep/summary.csv", "best") == ["False", "False", "False", "True"]

@@ -12,12 +12,19 @@ Metrics = Mapping[str, Any]
 # A map's scores leave out the documents that it cannot place. One that places a smaller share than
 # this of what another does has sat an easier test.
 _LEAST_COVERAGE = 0.95
-# By score: the key under `measured_on` that runs must share, and what differs when they do not.
+# Seeds alone move `neighbours_kept` by about this much, so a smaller lead is a tie.
+_MARGINS = {"neighbours_kept": 0.02}
+# By score: the key under `measured_on` that runs must share, the figures that they must share too,
+# and what differs when they do not. More nodes or topics are purer by themselves.
+_SIZE = ("rows", "cols")
 _BASES = {
-    **dict.fromkeys(("quantization_error", "topographic_error"), ("space", "features or metrics")),
-    "neighbours_kept": ("words", "texts"),
+    "quantization_error": ("space", (), "features or metrics"),
+    "topographic_error": ("grid", _SIZE, "features, metrics or grids"),
+    "neighbours_kept": ("words", (), "texts"),
+    **dict.fromkeys(("entropy", "purity"), ("labels", ("topics",), "labels or numbers of topics")),
+    **dict.fromkeys(("node", "largest_cluster_share"), ("labels", _SIZE, "labels or map sizes")),
 }
-_USUAL_BASIS = ("labels", "documents, labels or splits")
+_USUAL_BASIS = ("labels", (), "documents, labels or splits")
 
 
 def lower_is_better(name: str) -> bool:
@@ -75,10 +82,12 @@ class Ranking:
 
     def __init__(self, score: str, rows: list[Configuration]) -> None:
         self.score = score
-        key, self.difference = _BASES.get(score, _USUAL_BASIS)
-        self.groups: dict[str, list[Configuration]] = {}
+        basis = "node" if score.startswith("node_") else score
+        key, shared, self.difference = _BASES.get(basis, _USUAL_BASIS)
+        self.groups: dict[object, list[Configuration]] = {}
         for row in rows:
-            self.groups.setdefault(row.runs[0]["measured_on"][key], []).append(row)
+            sizes = frozenset(tuple(run[name] for name in shared) for run in row.runs)
+            self.groups.setdefault((row.runs[0]["measured_on"][key], sizes), []).append(row)
         self.partial: list[Configuration] = []
         self.best: list[Configuration] = []
         for group in self.groups.values():
@@ -91,12 +100,15 @@ class Ranking:
         # Rows that tie to the three decimals shown are all best.
         shown = {row: round(row.mean_score, 3) for row in group if row.coverage >= enough}
         top = (min if lower_is_better(self.score) else max)(shown.values())
-        self.best += [row for row in shown if shown[row] == top]
+        near = [
+            row for row in shown if round(abs(shown[row] - top), 3) <= _MARGINS.get(self.score, 0)
+        ]
+        self.best += sorted(near, key=lambda row: abs(shown[row] - top))
 
     def verdicts(self) -> Iterator[str]:
         score, unlike = self.score, f"rows with different {self.difference}"
         if not self.best:
-            other = "; score=neighbours_kept can" * (score.endswith("error"))
+            other = "; score=neighbours_kept can" * score.endswith("error")
             yield f"No row is best, because {score} cannot compare {unlike}{other}."
         elif len(self.groups) > 1:
             yield f"* marks the best {score} within each group; it cannot compare {unlike}."
@@ -105,5 +117,10 @@ class Ranking:
             yield f"* marks the best {score}. A run of it is in {run['folder']}"
             if len(self.best) > 1 and score in ("nmi", "f_measure") and run.get("refined"):
                 yield "Refined topics barely depend on the map; model.refine=false compares maps."
+        if self.best and score == "neighbours_kept":
+            yield (
+                f"Rows within {_MARGINS[score]} of the best tie with it. {score} rejects broken "
+                "maps, but says little of sound ones, and cannot judge model.topics or refine."
+            )
         for row in self.partial:
             yield f"{row.name} is not ranked: it places only {row.coverage:.0%} of the documents."
