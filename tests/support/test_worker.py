@@ -9,7 +9,8 @@ from torchtext_som.support.worker import Worker
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (("sys:exit", 3), "stopped early, with status 3"),
+        (("os:_exit", 3), "stopped early, with status 3"),
+        (("sys:exit", "no licence"), "SystemExit.*no licence"),
         (("signal:raise_signal", signal.SIGTERM), "killed by SIGTERM$"),
         (("signal:raise_signal", signal.SIGKILL), "killed by SIGKILL, perhaps for lack of memory"),
         (("math:sqrt", -1), "ValueError"),

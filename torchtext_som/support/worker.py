@@ -78,10 +78,8 @@ def _serve() -> None:
                 calls.put(pickle.load(requests))
         os.kill(os.getpid(), signal.SIGTERM)  # the caller has gone, or wants us to stop
 
-    signal.signal(
-        signal.SIGTERM, signal.SIG_DFL
-    )  # `listen` needs it, even if the caller ignores it
-    status = 1
+    # `listen` needs this signal, even if the caller ignores it.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     with stoppable():
         try:
             Thread(target=listen, daemon=True).start()
@@ -91,18 +89,14 @@ def _serve() -> None:
         except Stopped as stop:  # die of the signal, so that the caller can name it
             signal.signal(stop.args[0], signal.SIG_DFL)
             signal.raise_signal(stop.args[0])
-        except SystemExit as stop:
-            status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
         finally:
-            os._exit(
-                status
-            )  # the usual exit is slow with torch, and aborts on `listen`'s open file
+            os._exit(1)  # the usual exit would spend a while on torch's objects
 
 
 def _outcome(function: str, arguments: tuple[Any, ...]) -> Any:
     try:
         return pkgutil.resolve_name(function)(*arguments)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return UserError(repr(error))
 
 
