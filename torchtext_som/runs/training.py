@@ -16,7 +16,7 @@ from torchtext_som.report.painter import paint
 from torchtext_som.runs.dataset import Dataset, load_dataset
 from torchtext_som.runs.folder import METRICS, run_folder
 from torchtext_som.runs.hparams import hparams_row
-from torchtext_som.runs.settings import Settings
+from torchtext_som.runs.settings import Settings, inputs_of
 from torchtext_som.support.atomic import write_text
 from torchtext_som.support.cache import digest
 from torchtext_som.support.monitor import Monitor
@@ -26,15 +26,20 @@ _ON_BOARD = (
     *("macro_f1", "f_measure", "entropy", "nmi", "ari", "purity"),
     *("node_f_measure", "node_entropy", "node_nmi"),
 )
+_ADJACENCY = ("topology", "toroidal")
 _DIGITS = 12
 
 
 def train(
-    settings: Settings, folder: Path, monitor: Monitor | None = None, worker: int = 0
+    settings: Settings,
+    folder: Path,
+    monitor: Monitor | None = None,
+    worker: int = 0,
+    option: str = "hydra.run.dir",
 ) -> dict[str, Any] | None:
     """Fill `folder` and return the metrics. Of torchrun's processes only the first does either.
 
-    `worker` numbers the runs that share this machine's GPUs.
+    `worker` numbers the runs that share this machine's GPUs, and `option` chose the folder.
     """
     _check_shareable(settings)
     if sharding.leads():
@@ -46,15 +51,18 @@ def train(
     from torchtext_som.runs.mapping import run_map
 
     monitor = monitor if monitor and sharding.leads() else Monitor()
-    device = take_device(settings.recipe.device, worker)
+    device = take_device(settings.recipe.device or "auto", worker)
     for note in settings.notes:
         monitor.note(note)
-    with sharding.joined(device), _claimed(folder, settings) as draft:
+    with sharding.joined(device), _claimed(folder, option, settings) as draft:
         data = load_dataset(settings.corpus, settings.fingerprint, settings.recipe, monitor)
         pipeline: Any = settings.recipe.assemble(device)
         pipeline.columns = data.columns
         run = run_map if settings.recipe.is_map else run_classifier
-        with Board(draft) if draft else nullcontext() as board, _warnings_as_notes(monitor):
+        with (
+            Board(draft, monitor.note) if draft else nullcontext() as board,
+            _warnings_as_notes(monitor),
+        ):
             metrics = {"documents": len(data), **run(data, pipeline, settings, board, monitor)}
             if not (board and draft):
                 return None
@@ -82,7 +90,7 @@ def train(
 def _check_shareable(settings: Settings) -> None:
     unshareable = {
         "the online rule; use model.update=batch": settings.recipe.model.get("update") == "online",
-        "one GPU; use device=cuda": ":" in settings.recipe.device,
+        "one GPU; use device=cuda": ":" in str(settings.recipe.device),
         "a pipe; set corpus.path to a file": settings.fingerprint is None,
     }
     for what, applies in unshareable.items():
@@ -91,17 +99,18 @@ def _check_shareable(settings: Settings) -> None:
 
 
 @contextmanager
-def _claimed(folder: Path, settings: Settings) -> Iterator[Path | None]:
+def _claimed(folder: Path, option: str, settings: Settings) -> Iterator[Path | None]:
     """The first process gets the folder's draft, and all stop together if it cannot."""
     with ExitStack() as stack:
         draft = refusal = None
         try:
             if sharding.leads():
-                draft = stack.enter_context(run_folder(folder).claim(settings.inputs))
+                draft = stack.enter_context(
+                    run_folder(folder, option).claim(inputs_of(settings.config))
+                )
                 if (folder / METRICS).exists() and not settings.options.overwrite:
                     raise UserError(
-                        f"{folder} holds a finished run; set another hydra.run.dir, or "
-                        "overwrite=true"
+                        f"{folder} holds a finished run; set another {option}, or overwrite=true"
                     )
         except (UserError, OSError) as error:
             refusal = error
@@ -134,4 +143,5 @@ def _measured_on(data: Dataset, settings: Settings) -> dict[str, str]:
         "labels": digest([data.labels_digest, protocol])[:_DIGITS],
         "words": digest([data.words_digest, settings.recipe.language])[:_DIGITS],
         "space": settings.space[:_DIGITS],
+        "grid": digest([settings.space, *map(settings.recipe.model.get, _ADJACENCY)])[:_DIGITS],
     }
