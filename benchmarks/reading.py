@@ -1,9 +1,9 @@
-"""Reading a million documents into Python strings, and writing a million results."""
+"""Reading a million documents, as Arrow arrays and as lists, and writing a million results."""
 
 import csv
 import json
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -29,12 +29,20 @@ def cases() -> Iterator[Case]:
         for suffix, peers in _READERS.items():
             path = Path(folder, f"documents.{suffix}")
             _save(table, path)
+            pandas, arrow = (partial(peer, path) for peer in peers)
             yield Case(
-                f"Reading {suffix}",
+                f"Reading {suffix}, as a run does",
+                size,
+                lambda path=path: list(Files(path).batches()),
+                {"pandas": pandas, "pyarrow": arrow},
+                target=1 / 1.5,
+            )
+            yield Case(
+                f"Reading {suffix} into lists",
                 size,
                 partial(_read, path),
-                {name: partial(peer, path) for name, peer in peers.items()},
-                target=2,
+                {"pandas": partial(_lists, pandas), "pyarrow": lambda f=arrow: f().to_pydict()},
+                target=1 / 1.5,
             )
         results, path = _results(table), Path(folder, "assignments.csv")
         yield Case(
@@ -83,24 +91,16 @@ def _save(table: dict[str, list[str]], path: Path) -> None:
 
 
 def _read(path: Path) -> object:
-    return Files(path).read()
+    documents = Files(path).read()
+    return documents.ids, documents.texts, documents.labels
 
 
-def _lists(frame: pd.DataFrame) -> object:
-    return [frame[name].tolist() for name in frame]
+def _lists(read: Callable[[], pd.DataFrame]) -> object:
+    return [column.tolist() for _, column in read().items()]
 
 
 _READERS = {
-    "csv": {
-        "pandas": lambda path: _lists(pd.read_csv(path)),
-        "pyarrow": lambda path: pyarrow.csv.read_csv(path).to_pydict(),
-    },
-    "jsonl": {
-        "pandas": lambda path: _lists(pd.read_json(path, lines=True)),
-        "pyarrow": lambda path: pyarrow.json.read_json(path).to_pydict(),
-    },
-    "parquet": {
-        "pandas": lambda path: _lists(pd.read_parquet(path)),
-        "pyarrow": lambda path: pyarrow.parquet.read_table(path).to_pydict(),
-    },
+    "csv": (pd.read_csv, pyarrow.csv.read_csv),
+    "jsonl": (partial(pd.read_json, lines=True), pyarrow.json.read_json),
+    "parquet": (pd.read_parquet, pyarrow.parquet.read_table),
 }
