@@ -36,6 +36,8 @@ def main() -> None:
     sources = [(page, messages(name)) for page in LANGUAGES for name in LANGUAGES[page].split()]
     for name in ("bbc", "stackexchange20", "gnad_german"):
         sources.append(("cp1252", [text[:600] for text in data.documents(name).texts]))
+    sms = data.folder() / "wild" / "spam.csv"
+    sources.append(("cp1252", sms.read_text("cp1252").splitlines()))
     draw, counts = random.Random(0), Counter()
     for page, texts in sources:
         for size in SIZES * DRAWS * (len(texts) >= max(SIZES) // 3):

@@ -8,6 +8,8 @@ from torchtext_som.corpus import cells
 from torchtext_som.corpus.reading import Part, Reading, excerpt
 from torchtext_som.support.arrays import as_arrow, as_mask, string_array, string_hashes
 
+_SLOT_BITS = 23  # 8 MB, of which a million ids fill a ninth
+
 
 def places(part: Part) -> pa.Array:
     """What names a row that has no id: its file's path, or its number, after its shard's name."""
@@ -28,12 +30,15 @@ class SeenIds:
 
     def __init__(self) -> None:
         self.runs: list[np.ndarray] = []
+        self.slots = np.zeros(2**_SLOT_BITS, bool)  # an id whose slot is free needs no search
 
     def repeats(self, ids: pa.Array) -> np.ndarray:
         """Which of `ids` came before, in this call or an earlier one."""
         hashes = string_hashes(ids)
         new, repeats = np.sort(hashes), np.zeros(len(ids), bool)
-        earlier = [new[run.take(run.searchsorted(new), mode="clip") == new] for run in self.runs]
+        slots = (new >> np.uint64(64 - _SLOT_BITS)).astype(np.intp)
+        maybe, self.slots[slots] = new[self.slots[slots]], True
+        earlier = [maybe[r.take(r.searchsorted(maybe), mode="clip") == maybe] for r in self.runs]
         if (new[1:] == new[:-1]).any() or any(map(len, earlier)):
             repeats = np.isin(hashes, np.concatenate([new[:0], *earlier]))
             repeats[np.setdiff1d(np.arange(len(ids)), np.unique(hashes, True)[1])] = True

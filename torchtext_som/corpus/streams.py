@@ -78,7 +78,7 @@ def whole_lines(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
     for block in blocks:
         # A carriage return at the very end may be the first half of a Windows line end.
         if end := block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1:
-            yield rest + block[:end]
+            yield rest + memoryview(block)[:end]  # one copy, not two
             rest = b""
         rest += block[end:]
         limits.check_document(len(rest), f"a line of {name}")

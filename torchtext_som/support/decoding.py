@@ -9,8 +9,8 @@ from pathlib import Path
 
 from torchtext_som.errors import UserError
 
-# Chosen with benchmarks/quality/encodings.py. Given all that it knows, chardet takes English with
-# a few signs, such as £, for one of cp1252's near twins.
+# The code pages that people's programs save. benchmarks/quality/encodings.py finds them as often
+# right as all that chardet knows, among which are near twins of cp1252 that nobody uses.
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "iso8859-2", "cp1254", "cp1257", "cp1253", "cp1255", "cp1256"),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from torchtext_som.corpus.reading import Chunk, as_chunk
 
 _PREFIX = "__label__"
-_LABEL = re.compile(rf"(?<!\S){_PREFIX}(\S+)\s*")
+_LABEL = re.compile(rf"{_PREFIX}(?<!\S{_PREFIX})(\S+)\s*")  # a literal start is found far sooner
 FASTTEXT_SIGN = re.compile(rb"\s*+([^\r\n]*\s)?__label__\S")
 # How the lines of records and logs start: with a tag, a key, markup, a time or an address.
 _FIELD = re.compile(
