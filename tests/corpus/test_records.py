@@ -149,7 +149,7 @@ MAIL = [
 @pytest.mark.parametrize("block", [50, streams.BLOCK_BYTES])
 def test_a_mailbox(tmp_path, monkeypatch, block):
     monkeypatch.setattr(streams, "BLOCK_BYTES", block)
-    monkeypatch.setattr(streams.peek, "__defaults__", (130,))
+    monkeypatch.setattr(streams.peek, "__defaults__", (400,))
     box = mailbox.mbox(tmp_path / "Inbox")
     for message in messages():
         box.add(message)

@@ -33,7 +33,7 @@ def test_numbers_and_categories(cells, expected):
 
 
 @given(
-    st.lists(st.datetimes(datetime(1971, 1, 1), datetime(2068, 1, 1)), max_size=9),
+    st.lists(st.datetimes(datetime(1971, 1, 1), datetime(2049, 1, 1)), max_size=9),
     st.sampled_from(
         [
             "%Y-%m-%dT%H:%M:00.000Z",

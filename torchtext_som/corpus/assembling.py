@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from torchtext_som.corpus import cells, ids, limits
 from torchtext_som.corpus.base import Documents
 from torchtext_som.corpus.columns import OTHER_ROLES, lookup, missing, text_names
-from torchtext_som.corpus.names import record_text
+from torchtext_som.corpus.names import folded, record_text
 from torchtext_som.corpus.reading import Part, Reading, excerpt, listing
 from torchtext_som.corpus.targets import LabelReader, read_splits
 from torchtext_som.errors import UserError
@@ -20,7 +20,7 @@ from torchtext_som.support.arrays import EMPTY, as_mask, string_array
 
 class Assembler:
     """`columns` were chosen from the `first` part, by the user's `options` or where those are
-    "auto" by us. Unless `lenient`, labels that one shard has, all must have."""
+    "auto" by us. Unless `lenient`, labels or splits that one shard has, all must have."""
 
     def __init__(
         self,
@@ -37,8 +37,11 @@ class Assembler:
         self.by_record = "text" in self.automatic and columns["text"] == usual
         self.read_labels, self.seen_ids = LabelReader(reading), ids.SeenIds()
         self.file, self.keys = first, set(first.chunk)  # the file in hand, and its columns so far
-        self.unlabelled: Part | None = None
-        self.labelled = False
+        self.present: set[str] = set()  # of the roles that all shards must have, if one has
+        self.absent: dict[str, Part] = {}
+        # Later records and shards may have such a column where the first had none.
+        late = {"label"} | ({"split"} - {folded(key) for key in first.chunk})
+        self.late = set() if first.whole else late & self.automatic
         if list(first.chunk) != ["text"]:
             taken = (f"{role} from {listing(text_names(c))}" for role, c in columns.items() if c)
             reading.note(f"Columns: {'; '.join(taken)}")
@@ -73,29 +76,33 @@ class Assembler:
             for name in filter(None, names):
                 if not lookup(name, self.keys, numbers=False):
                     raise _absence(role, name, file)
-        if lookup(self._name("label") or "", self.keys, numbers=False):
-            self.labelled = True
-        elif len(file) > 1 and not (self.lenient or file.whole):  # one row is a record, not a shard
-            self.unlabelled = self.unlabelled or file
-        if self.labelled and self.unlabelled:
-            raise UserError(
-                f"{self.unlabelled.name} has no column {excerpt(self._name('label'))}, which other "
-                "shards have: add it, leave that file out, or set corpus.label=null"
-            )
+        # One row is a record, not a shard. A test file may be there to be labelled.
+        excused = (
+            self.lenient or file.whole or len(file) == 1 or "test" in file.given.get("split", ())
+        )
+        for role in ("label", "split"):
+            if lookup(self._name(role) or "", self.keys, numbers=False):
+                self.present.add(role)
+            elif not excused and role not in file.given:
+                self.absent.setdefault(role, file)
+            if role in self.present and role in self.absent:
+                raise UserError(
+                    f"{self.absent[role].name} has no column {excerpt(self._name(role))}, which "
+                    f"other shards have: add it, leave that file out, or set corpus.{role}=null"
+                )
 
     def _name(self, role: str) -> str | None:
-        # Later records and shards may have labels where the first had none.
-        late = role == "label" and role in self.automatic and not self.file.whole
-        return self.columns[role] or (
-            role if late and not lookup(role, self.columns["text"]) else None
-        )
+        late = role in self.late and not lookup(role, self.columns["text"])
+        return self.columns[role] or (role if late else None)
 
     def _key(self, role: str, part: Part) -> str | None:
         name = self._name(role)
         return name and lookup(name, part.chunk, numbers=False)
 
     def _text_keys(self, part: Part) -> list[str]:
-        names = (self.by_record and (record_text(part.chunk) or ["text"])) or self.columns["text"]
+        names = self.columns["text"]
+        if self.by_record and not any(lookup(name, part.chunk, numbers=False) for name in names):
+            names = record_text(part.chunk) or ["text"]
         keys = [key for name in names if (key := lookup(name, part.chunk, numbers=False))]
         if not keys and not part.before:
             raise _absence("text", self.columns["text"][0], part)
@@ -146,4 +153,6 @@ def _kept(column: Any, keep: np.ndarray) -> Any:
 def _absence(role: str, column: str, part: Part) -> UserError:
     if list(part.chunk) == ["text"] and part.whole:
         return UserError(f"{part.name} has a document a file, not columns: drop corpus.{role}")
+    if part.shard and not column.isdecimal() and all(map(str.isdecimal, part.chunk)):
+        return UserError(f"{part.name} has no header row with {excerpt(column)}: add it")
     return missing(role, column, part.chunk, part.name)

@@ -11,13 +11,14 @@ from torchtext_som.corpus.guessing import (
     obvious_label,
     obvious_text,
 )
-from torchtext_som.corpus.names import folded, is_usual, record_text
+from torchtext_som.corpus.names import RECORD_FIELDS, folded, is_usual, record_text
 from torchtext_som.corpus.reading import Chunk, Part, Reading, choices, excerpt, listing
 from torchtext_som.corpus.targets import are_splits
 from torchtext_som.errors import UserError
 
 NO_COLUMN = ("none", "null", "")
 OTHER_ROLES = ("split", "id", "label")
+_FEW_COLUMNS = 3  # beside a paper's text; a database's export has more, and no labels among them
 
 
 def lookup(wanted: object, names: Iterable[str], numbers: bool = True) -> str | None:
@@ -65,6 +66,8 @@ def choose(
         elif part.whole:  # there the paths say it
             chosen[role] = None
     record = record_text(free)
+    if record and not free[record[1]].filled and any(c.prose for c in _usual_texts(free)):
+        record = []  # the abstracts are empty, and the text is elsewhere
     chosen["text"] = chosen["text"] or _preferred_text(prefer.get("text"), free) or record
     for role in OTHER_ROLES:
         if role not in chosen:
@@ -81,13 +84,20 @@ def choose(
         titles = [key for key in free if key != text and fills_gaps(free[key], free[text])]
         chosen["text"] = [*titles[:1], text]
     rest = {key: column for key, column in free.items() if key not in chosen["text"]}
-    # A paper's language or a message's sender recurs too, but is seldom what is to be learned.
-    if "label" not in chosen and not record:
-        chosen["label"] = obvious_label(list(rest.values()), reading)
+    if "label" not in chosen and not (record and len(rest) > _FEW_COLUMNS):
+        barred = RECORD_FIELDS if record else ("split",)
+        found_in = [column for key, column in rest.items() if folded(key) not in barred]
+        chosen["label"] = obvious_label(found_in, reading)
+    if "split" not in chosen and (odd := lookup("split", rest)):
+        reading.note(f"The column {excerpt(odd)} does not say train or test, so it is no split")
     for key, column in rest.items():
         if key.isdecimal() and key != chosen.get("label") and column.words:
             reading.tally("Unnamed columns whose text is not read", f"column {key} of {name}")
     return {role: chosen.get(role) for role in ("text", "label", "id", "split")}
+
+
+def _usual_texts(free: dict[str, ColumnSample]) -> list[ColumnSample]:
+    return [column for key, column in free.items() if is_usual(key, "text")]
 
 
 def _preferred(role: str, name: str | None, free: dict[str, ColumnSample]) -> str | None:
@@ -97,24 +107,26 @@ def _preferred(role: str, name: str | None, free: dict[str, ColumnSample]) -> st
 
 
 def text_names(option: Any) -> list[str]:
-    """The names that the text option may mean: each item, and the parts between its commas."""
+    """The text option as a list."""
     items = [option] if isinstance(option, str | int) else option or []
     return [] if option == "auto" else [str(item) for item in items]
 
 
 def _named_text(option: Any, chunk: Chunk, name: str) -> list[str]:
     """Commas part the names, except where the pieces around one make a column's name."""
-    items, found = text_names(option), []
+    items = text_names(option)
     if all(columns := [lookup(item, chunk) for item in items]):
         return list(filter(None, columns))
     typed = ",".join(items)
     pieces = (typed[1:-1] if typed[0] + typed[-1] == "[]" else typed).split(",")
     tight = {",".join(map(folded, key.split(","))): key for key in chunk}
+    found: list[str] = []
     while pieces:
         runs = (",".join(map(folded, pieces[:n])) for n in range(len(pieces), 1, -1))
         run = next((run for run in runs if run in tight), None)
         if (column := tight[run] if run else lookup(pieces[0].strip(), chunk)) is None:
-            raise missing("text", pieces[0], chunk, name)
+            some = found or any(lookup(piece.strip(), chunk) for piece in pieces)
+            raise missing("text", pieces[0] if some else typed, chunk, name)
         found.append(column)
         del pieces[: run.count(",") + 1 if run else 1]
     return found

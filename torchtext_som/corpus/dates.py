@@ -10,14 +10,19 @@ from torchtext_som.support.arrays import as_numpy
 
 DAY_FIRST, MONTH_FIRST = "dates with the day first", "dates with the month first"
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_CENTURY_TURNS = 70  # a year of two digits below this is in the 2000s
+_CENTURY_TURNS = 50  # a year of two digits below this is in the 2000s
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)", r"(?P<month>\d\d?)", r"(?P<year>\d{4}|\d\d)"
 _NAMED = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _TIME = (
     r"(?:(?:t|,? +(?:at )?)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,]\d+)?)?"
-    r" ?(?P<half>[ap]m)? ?(?:[a-z]{1,5})? ?(?:[-+]\d\d?(?::?\d\d)?)?)?"
+    r"[ \x{202f}\x{a0}]?(?:(?P<half>[ap])\.?m\.?)? ?(?:[a-z]{1,5})? ?(?:[-+]\d\d?(?::?\d\d)?)?)?"
 )
+
+
+def _year(text: str) -> int:
+    century = 0 if len(text) > 2 else 2000 if int(text) < _CENTURY_TURNS else 1900
+    return century + int(text)
 
 
 def _dates(pattern: str, texts: pa.Array) -> np.ndarray | None:
@@ -30,10 +35,10 @@ def _dates(pattern: str, texts: pa.Array) -> np.ndarray | None:
         found = [meaning(text) if text else 0 for text in encoded.dictionary.to_pylist()]  # type: ignore[operator]
         return np.array(found).take(as_numpy(encoded.indices))
 
-    year, day, hour, minute, second = map(numbers, ("year", "day", "hour", "minute", "second"))
+    day, hour, minute, second = map(numbers, ("day", "hour", "minute", "second"))
+    year = numbers("year", _year)
     month = numbers("month", lambda text: int(text) if text.isdigit() else _MONTHS.index(text) + 1)
-    year += (year < 100) * np.where(year < _CENTURY_TURNS, 2000, 1900)
-    half = numbers("half", {"am": 1, "pm": 2}.get)
+    half = numbers("half", {"a": 1, "p": 2}.get)
     hour = np.where(half > 0, hour % 12 + 12 * (half - 1), hour)
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     days = months + (day - 1).astype("timedelta64[D]")
@@ -46,11 +51,12 @@ def _dates(pattern: str, texts: pa.Array) -> np.ndarray | None:
 READINGS = {
     name: partial(_dates, pattern)
     for name, pattern in {
-        "dates with the year first": rf"(?P<year>\d{{4}})[-/.]{_MONTH}[-/.]{_DAY}{_TIME}",
-        DAY_FIRST: rf"{_DAY}[-/.]{_MONTH}[-/.]{_YEAR}{_TIME}",
+        "dates with the year first": rf"(?P<year>\d{{4}})[-/.]{_MONTH}[-/.]{_DAY}/?{_TIME}",
+        DAY_FIRST: rf"{_DAY}[-/.] ?{_MONTH}[-/.] ?{_YEAR}{_TIME}",
         MONTH_FIRST: rf"{_MONTH}[-/.]{_DAY}[-/.]{_YEAR}{_TIME}",
-        "dates such as 24 Feb 2015": rf"{_WEEKDAY}{_DAY}[- ]{_NAMED}[- ]{_YEAR}{_TIME}",
+        "dates such as 24 Feb 2015": rf"{_WEEKDAY}{_DAY}[-/ ]{_NAMED}[-/ ]{_YEAR}{_TIME}",
         "dates such as Feb 24, 2015": rf"{_WEEKDAY}{_NAMED} {_DAY},? {_YEAR}{_TIME}",
+        "dates such as 2015 Feb 24": rf"(?P<year>\d{{4}}) {_NAMED} {_DAY}{_TIME}",
         "Twitter's dates": rf"{_WEEKDAY}{_NAMED} +{_DAY}{_TIME} (?P<year>\d{{4}})",
     }.items()
 }

@@ -10,7 +10,7 @@ from torchtext_som.corpus import cells
 from torchtext_som.corpus.ids import can_identify
 from torchtext_som.corpus.names import TITLES, USUAL, folded, is_usual
 from torchtext_som.corpus.reading import Reading, choices, listing
-from torchtext_som.corpus.targets import are_splits
+from torchtext_som.corpus.targets import are_splits, split_of
 from torchtext_som.errors import UserError
 
 _SAMPLE = 500  # cells of a column: enough for a few dozen labels to recur
@@ -84,7 +84,11 @@ class ColumnSample:
 def by_name(role: str, free: dict[str, ColumnSample]) -> str | None:
     columns = list(free.values())
     if role == "split":
-        columns = [c for c in columns if is_usual(c.name, role) and are_splits(c.sample)]
+        columns = [c for c in columns if not is_usual(c.name, "label") and are_splits(c.sample)]
+        named = [c for c in columns if is_usual(c.name, role)]
+        both = [c for c in columns if {"train"} < {split_of(cell) for cell in c.filled} - {""}]
+        exact = [c for c in named if folded(c.name) == role]
+        return next((c.name for c in exact or named or both), None)
     for found in (
         [c for c in columns if folded(c.name) in (role, f"{role}s")],
         [c for c in columns if folded(c.name) in USUAL[role] and not c.prose],

@@ -24,7 +24,7 @@ _MAX_JUDGED = 100  # columns: they tell a header as well as thousands would
 _LONG_CELL = 300  # characters: even a survey's question is shorter, so this is a document
 _NAME_WORDS = 4  # more make a sentence
 _NEARLY_ALL = 0.9  # of a column's cells, since real columns have a few odd ones
-_SURVEY_CELLS = {"openendedresponse", "responseid", "startdate"}
+_QUALTRICS = {("startdate", "startdate"), ("responseid", "responseid"), ("v1", "responseid")}
 _PREAMBLE = ("# ", "sep=", "```")
 _NO_NUMBER = {"NA", "N/A", "n/a", "None", "null", "nan", "NaN", "?", "-"}
 _NUMERIC = re.compile(r"[-+(]?[0-9][-+0-9.,:/ TZ%)]*")  # numbers, dates and times
@@ -100,9 +100,12 @@ def _is_second_header(header: Sequence[str], row: Sequence[str]) -> bool:
     kind of answer under each question, and nothing under the respondent's id."""
     if list(row) == list(header) or not _filled(row) or abs(len(row) - len(header)) > 1:
         return False
-    first, *_ = names = [re.sub(r"[\W_]", "", cell.lower()) for cell in (header[0], *row)]
-    known = any(name in _SURVEY_CELLS or name.startswith("importid") for name in names[1:])
-    return (known and not _is_title(header, row)) or (first == "respondentid" and not names[1])
+    codes, cells = ([re.sub(r"[\W_]", "", cell.lower()) for cell in r] for r in (header, row))
+    if codes[0] == "respondentid" and not any(cells[:2]):
+        return True
+    known = "openendedresponse" in cells or re.match(r"\{.ImportId.:", row[0])
+    paired = _QUALTRICS.intersection(zip(codes, cells, strict=False))
+    return bool(known or paired) and not _is_title(header, row)
 
 
 def _is_title(above: Sequence[str], row: Sequence[str]) -> bool:

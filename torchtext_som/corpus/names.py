@@ -26,6 +26,8 @@ _USUAL = {
 USUAL = {role: frozenset(folded(names).split()) for role, names in _USUAL.items()}
 ALL_USUAL = frozenset().union(*USUAL.values())
 _PAPER = (("title", "article title", "document title", "ti"), ("abstract", "abstract note", "ab"))
+# A paper's year or a message's sender recurs as labels do, but is seldom what is to be learned.
+RECORD_FIELDS = ("split", "type", "year", "source", "language", "authors", "from", "to", "date")
 TITLES = (*_PAPER[0], "subject", "headline")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from torchtext_som.corpus.formats.detect import holds_records
+from torchtext_som.corpus.formats.detect import content_of
 from torchtext_som.corpus.formats.suffixes import PAGES, PLAIN, TABLES, suffix_of
 from torchtext_som.corpus.reading import Reading
 from torchtext_som.corpus.streams import STDIN
@@ -58,7 +58,7 @@ def _matching(pattern: Path, reading: Reading) -> list[Source]:
         else:
             sources.append(Source(path, parts, suffix_of(path) in PAGES))
     plain = [source.path for source in sources if suffix_of(source.path) in PLAIN]
-    if len(plain) > 1 and not holds_records(plain[0]):
+    if len(plain) > 1 and content_of(plain[0]) != "records":
         reading.notes.append("For one document a text file, give their folder, not a pattern")
     return sources
 
@@ -83,12 +83,22 @@ def _walk(folder: Path, reading: Reading, seen: set[Path]) -> Iterator[Path]:
 
 def _in_folder(root: Path, files: list[Path], reading: Reading) -> list[Source]:
     """A folder's documents, or its tables if it has more of those: the rest are its README."""
-    plain = [path for path in files if suffix_of(path) in PLAIN]
-    # Databases export a few hundred records at a time, to files named .txt.
-    exports = any(map(holds_records, plain[:_SNIFFED]))
     tables = {path for path in files if suffix_of(path) in TABLES}
-    tables |= set(filter(holds_records, plain)) if exports else set()
-    texts = {path for path in files if suffix_of(path) in PAGES | PLAIN} - tables
+    texts = {path for path in files if suffix_of(path) in PAGES | PLAIN}
+    # Databases export records to files named .txt, and mail servers make up names.
+    plain = [path for path in files if suffix_of(path) in PLAIN]
+    for unsure, telling in (
+        (plain, {"records"}),
+        (
+            [path for path in files if path not in tables and path not in texts],
+            {"records", "message"},
+        ),
+    ):
+        if telling & set(map(content_of, unsure[:_SNIFFED])):
+            contents = {path: content_of(path) for path in unsure}
+            tables |= {path for path in unsure if contents[path] == "records"}
+            texts |= {path for path in unsure if contents[path] == "message"}
+    texts -= tables
     whole, sources = len(texts) > len(tables), []
     for path in files:
         if path in (texts if whole else tables):

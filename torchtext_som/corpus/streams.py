@@ -64,12 +64,12 @@ def decoded(blocks: Iterable[bytes], name: str, reading: Reading) -> Iterator[by
     return utf8_blocks(blocks, name, reading.encoding, found)
 
 
-def peek(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    """The first `SAMPLE_BYTES`, and the stream with nothing taken from it."""
+def peek(blocks: Iterator[bytes], size: int = SAMPLE_BYTES) -> tuple[bytes, Iterator[bytes]]:
+    """The first `size` bytes, and the stream with nothing taken from it."""
     head = b""
-    while len(head) < SAMPLE_BYTES and (block := next(blocks, None)) is not None:
+    while len(head) < size and (block := next(blocks, None)) is not None:
         head += block
-    return head[:SAMPLE_BYTES], chain([head], blocks)
+    return head[:size], chain([head], blocks)
 
 
 def whole_lines(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:

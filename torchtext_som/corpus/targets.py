@@ -14,12 +14,14 @@ from torchtext_som.errors import UserError
 SPLITS = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("test", "testing"), "test"),
-    **dict.fromkeys(("dev", "val", "valid", "validation", "eval", "evaluation", "holdout"), "dev"),
+    **dict.fromkeys(("dev", "val", "valid", "validate", "validation"), "dev"),
+    **dict.fromkeys(("eval", "evaluation", "held-out", "heldout", "holdout"), "dev"),
 }
+_MISSING = {"NA", "N/A", "NaN", "nan", "None", "NULL", "null"}
 _MAX_SPELLINGS = 10_000  # labels watched for look-alikes; a column of ids must not fill memory
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-_QUOTED = r"""(?:'[^'\\]*'|"[^"\\]*")"""
-_LIST = re.compile(rf"\[(?:{_QUOTED}(?:, ?{_QUOTED})*)?\]")  # as pandas writes a list to CSV
+_ITEM = r"""(?:'[^'\\]*'|"[^"\\]*"|\d+)"""
+_LIST = re.compile(rf"\[(?:{_ITEM}(?:, ?{_ITEM})*)?\]")  # as pandas writes a list to CSV
 
 
 class LabelReader:
@@ -52,20 +54,22 @@ class LabelReader:
             how = "several labels" if self.has_lists else "one label"
             self.reading.note(f"A cell such as {excerpt(barred[0])} is read as {how}")
         if file not in self.has_floats and (numbers := list(filter(_NUMBER.fullmatch, typed))):
-            self.has_floats[file] = all(repr(float(number)) == number for number in numbers)
+            self.has_floats[file] = all("." not in n or repr(float(n)) == n for n in numbers)
         return [self._labels(cell, self.has_floats.get(file, False)) for cell in counts]
 
     def _labels(self, cell: str | tuple[str, ...], floats: bool) -> tuple[str, ...]:
         if isinstance(cell, tuple):
             parts = list(cell)
         elif _LIST.fullmatch(cell := cell.strip()):
-            parts = [quoted[1:-1] for quoted in re.findall(_QUOTED, cell)]
+            parts = [item if item.isdigit() else item[1:-1] for item in re.findall(_ITEM, cell)]
         elif floats and cell.endswith(".0") and _NUMBER.fullmatch(cell):
             self.reading.note("Labels such as 1.0 are read as whole numbers")
             parts = [cell.removesuffix(".0")]
         else:
             parts = cell.split("|") if self.has_lists else [cell]
         labels = tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
+        for label in _MISSING.intersection(labels):
+            self.reading.note(f"{label!r} is read as a label; for none, leave the cell empty")
         for label in labels if len(self.spellings) < _MAX_SPELLINGS else ():
             alike = self.spellings.setdefault(folded(label).rstrip("."), [label])
             if label not in alike:
@@ -83,17 +87,25 @@ def _are_lists(counts: dict[str, int], barred: list[str]) -> bool:
     return bool(firsts & later - {""}) or rare
 
 
+def split_of(cell: str) -> str:
+    """The split that a cell names, as "Train", "test_a" and "dev set" do, or ""."""
+    found = re.fullmatch(
+        r"(held-out|[a-z]+)(?:[-_ ]?(?:set|data|\d+)|[-_]\w+)?", cell.strip().lower()
+    )
+    return SPLITS.get(found[1], "") if found else ""
+
+
 def are_splits(sample: list[str]) -> bool:
     """Whether most of the filled cells name a split."""
-    filled = [cell.strip().lower() for cell in sample if cell.strip()]
-    return 2 * sum(cell in SPLITS for cell in filled) > len(filled)
+    filled = list(filter(str.strip, sample))
+    return 2 * sum(map(bool, map(split_of, filled))) > len(filled)
 
 
 def read_splits(column: Any, part: Part, reading: Reading) -> list[str]:
     found, places = cells.distinct(column)
     rows = cells.spread(found, places)
     for cell in found:
-        if cell.strip() and cell.strip().lower() not in SPLITS:
+        if cell.strip() and not split_of(cell):
             place = f"document {part.before + rows.index(cell) + 1:,} of {part.name}"
             if not part.before and not are_splits(rows):
                 raise UserError(
@@ -102,4 +114,4 @@ def read_splits(column: Any, part: Part, reading: Reading) -> list[str]:
                 )
             what = "Splits that are neither train nor test"
             reading.tally(what, f"{excerpt(cell)} in {place}", rows.count(cell))
-    return cells.spread([SPLITS.get(cell.strip().lower(), "") for cell in found], places)
+    return cells.spread(list(map(split_of, found)), places)

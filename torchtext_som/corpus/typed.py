@@ -13,15 +13,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from torchtext_som.corpus import cells, dates
-from torchtext_som.corpus.reading import excerpt
+from torchtext_som.corpus.names import folded
+from torchtext_som.corpus.reading import excerpt, listing
 from torchtext_som.support.arrays import as_arrow, as_mask, as_numpy, string_array
 
 _MOST_COLUMNS = 200  # more are data, such as a count for each word
 _MOST_CATEGORIES, _LONGEST_CATEGORY = 10_000, 200  # values, and bytes in one
 _FEW_VALUES = 0.5  # distinct values for each filled cell, at most, in a category
-_BLANKS = string_array(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "null", "NULL", "-"])
+_BLANKS = string_array(
+    ["", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "unknown", "-", "?", "0000-00-00"]
+)
 # No leading zero, and no more digits than a float holds: those are codes.
-_WHOLE, _GROUPED = r"[-+]?(0|[1-9]\d{0,14})", r"[-+]?(0|[1-9]\d{0,2})(@\d{3}){0,4}"
+_WHOLE, _GROUPED = r"[-+]?(0|[1-9]\d{0,14})", r"[-+]?[1-9]\d{0,2}(@\d{3}){0,4}"
 
 
 def _numbers(pattern: str, thousands: str, point: str, texts: pa.Array) -> np.ndarray | None:
@@ -37,9 +40,8 @@ def _grouped(thousands: str, point: str) -> Callable[[pa.Array], np.ndarray | No
 
 
 # Each gives the values of distinct, filled cells, or None if one of them does not fit.
-_PLAIN = "numbers"
 _READINGS: dict[str, Callable[[pa.Array], np.ndarray | None]] = {
-    _PLAIN: partial(_numbers, rf"({_WHOLE}(\.\d+)?|[-+]?\.\d+)([eE][-+]?\d+)?", ",", "."),
+    "numbers": partial(_numbers, rf"({_WHOLE}(\.\d+)?|[-+]?\.\d+)([eE][-+]?\d+)?", ",", "."),
     "numbers with commas between thousands": _grouped(",", "."),
     "numbers with a decimal comma": _grouped(".", ","),
     **dates.READINGS,
@@ -51,15 +53,21 @@ class _Column:
         self.readings: dict[str, list[pa.Array]] = {k: [] for k in _READINGS if k != ruled_out}
         self.categories: dict[str, int] | None = {"": -1}
         self.codes: list[np.ndarray] = []
-        self.rows = 0
+        self.rows, self.filled = 0, False
 
     def add(self, column: Any) -> None:
         self.rows += len(column)
         if not self.readings and self.categories is None:
             return
+        if pa.types.is_date(getattr(column, "type", pa.null())):
+            column = column.cast(pa.string())  # Python's dates end sooner than Arrow's
         encoded = pc.utf8_trim_whitespace(cells.strings(column)).dictionary_encode()
-        texts, filled = encoded.dictionary, pc.invert(pc.is_in(encoded.dictionary, _BLANKS))
+        texts, filled = (
+            encoded.dictionary,
+            pc.invert(pc.is_in(pc.ascii_lower(encoded.dictionary), _BLANKS)),
+        )
         some = texts.filter(filled)
+        self.filled |= len(some) > 0
         places = pc.index_in(texts, some).take(encoded.indices)  # null for a blank
         for kind in list(self.readings):
             if not len(some):
@@ -81,7 +89,7 @@ class _Column:
             kind: values for kind, parts in self.readings.items() if (values := _joined(parts))
         }
         first = next(iter(found.values()), None)
-        if first is not None and (_PLAIN in found or all(map(first.equals, found.values()))):
+        if first is not None and all(map(first.equals, found.values())):
             return _narrowed(first)
         if found:
             option = "; set corpus.day_first=true or false" * (dates.DAY_FIRST in found)
@@ -118,15 +126,20 @@ class TypedColumns:
         self.rows = 0
 
     def add(self, columns: Mapping[str, Any], rows: int) -> None:
+        elsewhere = self.columns.keys() - columns.keys()  # shards may spell a name differently
+        spellings = {folded(name): name for name in sorted(elsewhere)}
         for name, column in columns.items():
+            name = name if name in self.columns else spellings.pop(folded(name), name)
             if name in self.columns or len(self.columns) < _MOST_COLUMNS:
                 self._filled_up(self.columns.setdefault(name, _Column(self.ruled_out))).add(column)
         self.rows += rows
 
     def table(self, notes: list[str]) -> pa.Table:
-        """Ambiguous columns are reported in `notes`."""
+        """Ambiguous columns and those let go are reported in `notes`."""
         typed = {name: self._filled_up(c).typed(name, notes) for name, c in self.columns.items()}
         kept = {name: values for name, values in typed.items() if values is not None}
+        if lost := [name for name, c in self.columns.items() if name not in kept and c.filled]:
+            notes.append(f"Not kept, as neither numbers, dates nor categories: {listing(lost)}")
         return pa.Table.from_arrays(list(kept.values()), string_array(list(kept)).to_pylist())
 
     def _filled_up(self, column: _Column) -> _Column:

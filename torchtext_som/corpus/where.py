@@ -15,7 +15,8 @@ from torchtext_som.support.rules import Rule
 
 _QUOTED = r"""\s*(?:"[^"]*"|'[^']*')\s*"""
 _PAIR = rf"({_QUOTED}|[^:,]+):(\s*\[[^\]]*\]\s*|{_QUOTED}|[^,]*)"
-_TYPED = re.compile(rf"\s*\{{{_PAIR}(?:,{_PAIR})*\}}\s*")
+_TYPED = re.compile(rf"\s*\{{(?=.*\}}\s*\Z)(?>{_PAIR}(?:,|\}}?\s*\Z))++")
+_BETWEEN_ITEMS = re.compile(r"""[|\n]|; |^\[['"]|['"], ?['"]|['"]\]$""")
 _SHOWN = 50  # values remembered for a message
 
 WHERE = Rule(
@@ -50,19 +51,21 @@ class RowFilter:
         self.kept = self.rows = 0
 
     def __call__(self, part: Part) -> np.ndarray:
-        """Whether each row has one of the values of every column."""
-        keep = np.ones(len(part), bool)
+        """Whether each row has one of the values of every column, alone or in a list."""
+        keep, chunk = np.ones(len(part), bool), part.given | part.chunk
         for key, values in self.wanted.items():
-            column = lookup(key, part.chunk)
+            column = lookup(key, part.chunk) or lookup(key, part.given, numbers=False)
             if column is None and not part.before:
                 raise UserError(
                     f"{part.name} has no column {excerpt(key)}: give corpus.where one of "
                     f"{listing(list(part.chunk))}"
                 )
-            found, places = cells.distinct(part.chunk[column] if column else [""] * len(part))
-            plain = list(map(_plain, found))
-            keep &= np.isin(np.array(plain, object), list(map(_plain, values))).take(places)
-            self.unmet[key] = {v: typed for v, typed in self.unmet[key].items() if v not in plain}
+            found, places = cells.distinct(chunk[column] if column else [""] * len(part))
+            asked = set(map(_plain, values))
+            met = [asked & set(map(_plain, {cell, *_BETWEEN_ITEMS.split(cell)})) for cell in found]
+            keep &= np.fromiter(map(bool, met), bool).take(places)
+            for value in set().union(*met):
+                self.unmet[key].pop(value, None)
             self.seen[key] |= dict.fromkeys(found[: _SHOWN - len(self.seen[key])])
         self.kept, self.rows = self.kept + int(keep.sum()), self.rows + len(part)
         return keep

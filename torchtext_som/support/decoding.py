@@ -9,24 +9,13 @@ from pathlib import Path
 
 from torchtext_som.errors import UserError
 
-# The code pages that people's programs save. benchmarks/quality/encodings.py finds them as often
-# right as all that chardet knows, among which are near twins of cp1252 that nobody uses.
+# Checked with benchmarks/quality/encodings.py. Mac Roman, cp850 and ISO 8859-15 are left out: with
+# them chardet misreads English that has a few signs, such as £.
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "iso8859-2", "cp1254", "cp1257", "cp1253", "cp1255", "cp1256"),
-    *(
-        "cp1251",
-        "koi8-r",
-        "koi8-u",
-        "cp866",
-        "cp874",
-        "cp932",
-        "euc-jp",
-        "cp949",
-        "gb18030",
-        "big5",
-    ),
-)
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1252", "cp1250", "iso8859-2", "cp1254", "cp1257", "cp1251", "koi8-r", "koi8-u", "cp866",
+    "cp1253", "cp1255", "cp1256", "cp874", "cp932", "euc-jp", "cp949", "gb18030", "big5",
+)  # fmt: skip
 MAX_SMALL_FILE_BYTES = 100_000_000
 _SAMPLE_BYTES = 200_000
 _NOT_ASCII = re.compile(rb"[\x00\x80-\xff]")  # zero bytes give away UTF-16

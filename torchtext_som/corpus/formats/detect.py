@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
 from torchtext_som.corpus import limits, streams
 from torchtext_som.corpus.formats import bibtex, lines, mail
@@ -14,7 +14,15 @@ from torchtext_som.corpus.formats.delimited import find_delimiter, first_rows, r
 from torchtext_som.corpus.formats.jsons import is_lines, read_json, read_json_lines
 from torchtext_som.corpus.formats.office import PDF_SIGN, read_office
 from torchtext_som.corpus.formats.sheets import read_parquet, read_workbook
-from torchtext_som.corpus.formats.suffixes import DELIMITED, HTML, JSON, OFFICE, PLAIN, suffix_of
+from torchtext_som.corpus.formats.suffixes import (
+    DELIMITED,
+    HTML,
+    JSON,
+    OFFICE,
+    PAGES,
+    PLAIN,
+    suffix_of,
+)
 from torchtext_som.corpus.formats.tagged import DIALECTS, read_tagged
 from torchtext_som.corpus.formats.tags import without_tags
 from torchtext_som.corpus.header import find_header
@@ -38,30 +46,39 @@ _FIT_FAMILIAR, _FIT_UNFAMILIAR = 0.5, 0.9
 
 def read_document(path: Path, reading: Reading) -> Record:
     """The text of a file that is one document, or the fields of one that is a message."""
-    name, suffix = str(path), suffix_of(path)
-    start, blocks = streams.peek(streams.byte_blocks(path))
+    return _document(*streams.peek(streams.byte_blocks(path)), path, reading)
+
+
+def _document(start: bytes, blocks: Iterator[bytes], path: Path, reading: Reading) -> Record:
+    name, suffix = streams.name_of(path), suffix_of(path)
     if suffix in OFFICE or start.startswith(PDF_SIGN):
         return {"text": read_office(bytes(streams.in_memory(blocks, name)), name)}
-    is_mail = suffix == ".eml" or (suffix in PLAIN and mail.is_message(start))
+    as_written = suffix in PAGES or "text" in reading.expected
+    is_mail = suffix == ".eml" or (not as_written and mail.is_message(start))
     data = b""
     for block in blocks if is_mail else streams.decoded(blocks, name, reading):
         data += block
         limits.check_document(len(data), name)
     if is_mail:
         return mail.read_message(data, name, reading)
+    if suffix in PLAIN and _record_format(data):
+        reading.tally("Read as one document, but looks like records; if so, give it alone", name)
     is_tagged = suffix in HTML or suffix == ".xml"
     return {"text": without_tags(data.decode(), suffix == ".xml") if is_tagged else data.decode()}
 
 
-def holds_records(path: Path) -> bool:
-    """Whether a text file is an export of many records, not one document."""
+def content_of(path: Path) -> Literal["records", "message", None]:
+    """What a file whose name says nothing holds, if more than plain text."""
     with suppress(UserError):
-        start, blocks = streams.peek(streams.byte_blocks(path))
-        if mail.SIGN.match(start):
-            return True
+        start, blocks = streams.peek(streams.byte_blocks(path), streams.BLOCK_BYTES)
+        if mail.is_mailbox(start):
+            return "records"
+        if mail.is_message(start):
+            return "message"
         sample, _ = streams.peek(streams.decoded(blocks, str(path), Reading()))
-        return bool(_record_format(sample) or _TABBED_RECORDS.match(sample))
-    return False
+        if _record_format(sample) or _TABBED_RECORDS.match(sample):
+            return "records"
+    return None
 
 
 def _record_format(sample: bytes) -> str | None:
@@ -71,16 +88,16 @@ def _record_format(sample: bytes) -> str | None:
 def read_table(path: Path, reading: Reading) -> Iterator[Chunk]:
     name, suffix = streams.name_of(path), suffix_of(path)
     start, blocks = streams.peek(streams.byte_blocks(path))
+    if suffix == ".doc" and start.startswith(_WORKBOOKS):
+        raise UserError(f"{name} is in Word's old format: save it as .docx")
     if start.startswith((_PARQUET, *_WORKBOOKS)):
         with _seekable(path, start, blocks) as file:
             parquet = start.startswith(_PARQUET)
             yield from read_parquet(file, name) if parquet else read_workbook(file, name, reading)
-    elif start.startswith(PDF_SIGN):
-        yield {"text": [read_office(bytes(streams.in_memory(blocks, name)), name)]}
     elif mail.SIGN.match(start) or suffix == ".mbox":
         yield from mail.read_mailbox(blocks, name, reading)
-    elif mail.is_message(start):
-        yield as_chunk([mail.read_message(bytes(streams.in_memory(blocks, name)), name, reading)])
+    elif start.startswith(PDF_SIGN) or mail.is_message(start):
+        yield as_chunk([_document(start, blocks, path, reading)])
     else:
         yield from _read_text(streams.decoded(blocks, name, reading), path, reading)
 
@@ -95,7 +112,8 @@ def _read_text(blocks: Iterator[bytes], path: Path, reading: Reading) -> Iterato
             return read_json_lines(whole_lines, name)
         return read_json(streams.in_memory(blocks, name).decode(), name, reading)
     by_name = {".bib": "BibTeX", ".bibtex": "BibTeX", ".ris": "RIS"}.get(suffix)
-    if kind := suffix not in DELIMITED and (_record_format(sample) or by_name):
+    numbered = any(map(str.isdecimal, reading.named))  # the user takes it for a table
+    if kind := not (suffix in DELIMITED or numbered) and (_record_format(sample) or by_name):
         reading.tally(f"Read as {kind}", name)
         if kind == "BibTeX":
             return bibtex.read_bibtex(streams.in_memory(blocks, name).decode(), name, reading)

@@ -18,7 +18,8 @@ _PLAINLY = 0.6  # of the lines, since a field may go on over several
 
 def look_like_fields(sample: bytes) -> bool:
     lines = [line for line in sample.splitlines() if line.strip() and line[:2] != b"  "]
-    return sum(map(bool, map(_FIELD.match, lines))) > _PLAINLY * len(lines) > 1
+    fields = sum(map(bool, map(_FIELD.match, lines)))
+    return fields > _PLAINLY * len(lines) > 1 or sample.count(b"\nPMID: ") > 1  # PubMed's summaries
 
 
 def read_lines(blocks: Iterable[bytes]) -> Iterator[Chunk]:
@@ -46,7 +47,11 @@ def read_tabbed(blocks: Iterable[bytes]) -> Iterator[Chunk]:
     """Web of Science's table, never quoted. Its header may recur, where files were joined."""
     header: list[str] = []
     for chunk in read_lines(blocks):
-        rows = [line.lstrip("\ufeff").split("\t") for line in chunk["text"] if line.strip()]
-        header = header or rows[0]
-        table = as_chunk([dict(zip(header, row, strict=False)) for row in rows if row != header])
+        records = []
+        for row in (line.lstrip("\ufeff").split("\t") for line in chunk["text"] if line.strip()):
+            if row[0] == "PT":
+                header = row
+            else:
+                records.append(dict(zip(header, row, strict=False)))
+        table = as_chunk(records)
         yield {"id": table["UT"], **table} if "UT" in table else table  # its ID holds keywords

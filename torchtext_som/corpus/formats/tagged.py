@@ -6,7 +6,7 @@ paragraph of an abstract, and a last record that lacks its end tag.
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 from torchtext_som.corpus import limits
@@ -28,7 +28,7 @@ DIALECTS = {
     "RIS": Dialect(
         re.compile(rb"(?>[^\r\n]*[\r\n]+){0,20}?TY +- *\w+\s+[A-Z][A-Z0-9] +-"),
         "TY",
-        re.compile(r"\n([A-Z][A-Z0-9]) {1,2}-(?= |\n)"),
+        re.compile(r"\n([A-Z][A-Z0-9]) {1,2}-(?![^ \n])"),
         _names(
             title="TI T1", abstract="AB N2", authors="AU A1", year="PY Y1", source="T2 JF",
             keywords="KW", doi="DO", type="TY", language="LA", id="ID",
@@ -46,7 +46,7 @@ DIALECTS = {
     "Web of Science": Dialect(
         re.compile(rb"\s*+(?>(FN|VR) [^\r\n]*\s+){0,2}PT [A-Z]+ *[\r\n]+[A-Z][A-Z0-9] "),
         "PT",
-        re.compile(r"\n([A-Z][A-Z0-9])(?= |\n)"),
+        re.compile(r"\n([A-Z][A-Z0-9])(?![^ \n])"),
         _names(
             title="TI", abstract="AB", authors="AU", year="PY", source="SO", keywords="DE",
             keywords_plus="ID", doi="DI", type="DT", language="LA", id="UT",
@@ -54,38 +54,60 @@ DIALECTS = {
     ),
 }  # fmt: skip
 _LINE_BY_LINE = {"AU", "AF", "A1", "KW", "CR", "C1", "DB"}  # a further line is a further item
-_PROSE = {"title", "abstract"}
+# What stands in for the prose where a record, such as a book's, has none under the usual tag.
+_PROSE = {"title": ("CT", "BT", "BTI", "TT"), "abstract": ("OAB",)}
+_OF_THE_FILE = {"FN", "VR", "EF"}
+_Fields = dict[str, list[str]]
 
 
 def read_tagged(blocks: Iterable[bytes], dialect: Dialect, name: str) -> Iterator[Chunk]:
     """`blocks` are UTF-8, and end where lines do."""
-    tags, values = [""], [""]  # of the last record, which may go on in the next block
-    for block in chain(blocks, [None]):
-        text = (block or b"\n").decode().replace("\r\n", "\n").replace("\r", "\n")
-        head, *pieces = dialect.tag.split("\n" + text.replace("\ufeff", ""))  # of joined files
-        values[-1] += head[1:]
-        tags, values = tags + pieces[::2], values + pieces[1::2]
-        starts = [at for at, tag in enumerate(tags) if tag == dialect.first]
-        starts += [len(tags)] * (block is None)
-        records = [_record(tags[a:b], values[a:b], dialect) for a, b in pairwise(starts)]
+    fields: _Fields = {}  # of the record in hand, by tag
+    for pairs in _tags_and_values(blocks, dialect, name):
+        records = []
+        for tag, value in pairs:
+            if tag == "ER" or (tag == dialect.first and tag in fields):
+                records += [_record(fields, dialect)] if fields else []
+                fields = {}
+            if tag in fields:
+                fields[tag].append(value)
+            elif tag != "ER" and tag not in _OF_THE_FILE:
+                fields[tag] = [value]
+        limits.check_document(sum(map(len, chain(*fields.values()))), f"a record of {name}")
         yield as_chunk(records, "title", "abstract")
-        last = starts[-1] if starts else -1
-        tags, values = tags[last:], values[last:]
-        limits.check_document(sum(map(len, values)), f"a record of {name}")
 
 
-def _record(tags: list[str], values: list[str], dialect: Dialect) -> Record:
+def _tags_and_values(
+    blocks: Iterable[bytes], dialect: Dialect, name: str
+) -> Iterator[Iterable[tuple[str, str]]]:
+    last = ["ER", ""]  # a value may go on in the next block
+    for block in blocks:
+        text = block.decode().replace("\r\n", "\n").replace("\r", "\n")
+        # Where files were joined end to end.
+        text = text.replace("\ufeff", "").replace("ER  - TY  -", "ER  -\nTY  -")
+        head, *pieces = dialect.tag.split("\n" + text)
+        *pieces, last[0], last[1] = last[0], last[1] + head[1:], *pieces
+        limits.check_document(len(last[1]), f"a record of {name}")
+        yield zip(pieces[::2], pieces[1::2], strict=True)
+    yield [(last[0], last[1]), ("ER", "")]
+
+
+def _record(fields: _Fields, dialect: Dialect) -> Record:
     record: Record = {}
-    for tag, value in zip(tags, values, strict=True):
-        if tag == "ER":
-            break
-        key, value = dialect.names.get(tag, tag), value.strip()
-        if "\n" in value:
-            value = ("; " if tag in _LINE_BY_LINE else " ").join(map(str.strip, value.split("\n")))
+    for tag, values in fields.items():
+        key = dialect.names.get(tag, tag)
+        between = "\n" if key in _PROSE else "; "
+        if len(values) > 1 or "\n" in (value := values[0].strip()):
+            wrap = "; " if tag in _LINE_BY_LINE else " "
+            items = (wrap.join(map(str.strip, item.strip().split("\n"))) for item in values)
+            value = between.join(filter(None, items))
         if not (earlier := record.get(key)):
             record[key] = value
-        elif value != earlier:  # some programs write the abstract under both of its tags
-            record[key] = earlier + ("\n" if key in _PROSE else "; ") + value
+        elif value and value != earlier:  # some programs write the abstract under both of its tags
+            record[key] = earlier + between + value
+    for key, others in _PROSE.items():
+        if not record.get(key):
+            record[key] = next(filter(None, map(record.get, others)), "")
     if year := re.search(r"\d{4}", record.get("year", "")):
         record["year"] = year[0]
     return record
