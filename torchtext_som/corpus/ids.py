@@ -40,7 +40,7 @@ class SeenIds:
         maybe, self.slots[slots] = new[self.slots[slots]], True
         earlier = [maybe[r.take(r.searchsorted(maybe), mode="clip") == maybe] for r in self.runs]
         if (new[1:] == new[:-1]).any() or any(map(len, earlier)):
-            repeats = np.isin(hashes, np.concatenate([new[:0], *earlier]))
+            repeats = np.isin(hashes, np.concatenate([new[:0], *earlier]), kind="sort")
             repeats[np.setdiff1d(np.arange(len(ids)), np.unique(hashes, True)[1])] = True
         while self.runs and len(self.runs[-1]) <= 2 * len(new):
             new = np.sort(np.concatenate([self.runs.pop(), new]))
