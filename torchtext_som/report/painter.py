@@ -11,7 +11,7 @@ from torchtext_som.errors import UserError
 from torchtext_som.support.worker import Worker
 
 # Matplotlib cannot be imported under a backend that it lacks, such as a notebook's.
-_worker, _in_turn = Worker(MPLBACKEND="agg"), ThreadPoolExecutor(1)
+_worker, _in_turn = Worker(MPLBACKEND="agg", OMP_NUM_THREADS="1"), ThreadPoolExecutor(1)
 
 
 def paint(picture: str, *arguments: Any) -> Future[Any]:

@@ -85,6 +85,7 @@ def run_map(
             _draw(board, result, placed)
             write_results(board.folder / "assignments.csv", data, result.placement, monitor)
             _write_files(board.folder, data, result, settings.report.text)
+            _project(board.folder, result)  # last: it wants the core that the painter had
     described = {"topic_sizes": result.sizes.tolist(), "topic_keywords": result.keywords}
     return metrics | scores | described
 
@@ -142,9 +143,13 @@ def _draw(board: Board, result: TextMap, placed: Mapping[int, np.ndarray]) -> No
     table = result.table(text=False)
     rows = zip(table["topic"], table["documents"], table["keywords"], strict=True)
     board.text("keywords", [("topic", "documents", "keywords"), *rows])
+
+
+def _project(folder: Path, result: TextMap) -> None:
+    view = result.view()
     about = {
         "keywords": [" ".join(words[:3]) for words in view.node_keywords],
         "topic": view.node_topics.tolist(),
         "documents": view.hits.tolist(),
     }
-    write_projector(board.folder, result.pipeline.model.som_.codebook.numpy(force=True), about)
+    write_projector(folder, result.pipeline.model.som_.codebook.numpy(force=True), about)

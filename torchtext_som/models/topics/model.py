@@ -19,7 +19,7 @@ from torchtext_som.models.topics.finders import TopicFinder, VectorMixture, Word
 from torchtext_som.models.topics.marks import mark_share, marked
 from torchtext_som.models.topics.merge import label_nodes, merge_nodes
 
-_MERGED_EPOCHS = 5  # at which a watched map's nodes are merged, which can take longer than an epoch
+_MERGED_EPOCHS = 3  # at which a watched map's nodes are merged, which takes as long as two epochs
 
 
 class TopicMap(TopicMapOptions, HoldsSOM):
