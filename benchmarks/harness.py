@@ -77,10 +77,14 @@ class _PeakMemory:
         self.added = max(self.added, _peak("self") - self.base)
 
     def _watch_children(self) -> None:
-        children = Path(f"/proc/self/task/{os.getpid()}/children")
         while not self.done.wait(0.05):
             with suppress(OSError, IndexError):  # the child has just ended
-                self.added = max([self.added, *map(_peak, children.read_text().split())])
+                self.added = max([self.added, *map(_peak, _descendants(str(os.getpid())))])
+
+
+def _descendants(process: str) -> list[str]:
+    children = Path(f"/proc/{process}/task/{process}/children").read_text().split()
+    return [found for child in children for found in (child, *_descendants(child))]
 
 
 def _peak(process: str) -> int:
