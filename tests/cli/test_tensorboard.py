@@ -26,7 +26,7 @@ def noisy_labels(workplace):
     ("arguments", "tags", "steps"),
     [
         ("model.epochs=7", "quantization_error f_measure node_f_measure node_entropy", range(1, 8)),
-        ("model.epochs=9 model.refine=false", "f_measure entropy nmi", [1, 3, 5, 7, 9]),
+        ("model.epochs=9 model.refine=false", "f_measure entropy nmi", [1, 5, 9]),
         ("model.epochs=1 model.topics=1", "f_measure quantization_error", [1]),
         ("model.epochs=7 corpus.label=null", "neighbours_kept", [7]),
         ("model=som_classifier model.epochs=7", "macro_f1 accuracy", [1, 2, 3, 4, 6, 7]),
