@@ -17,6 +17,7 @@ from torchtext_som.report.figure import map_svg
 from torchtext_som.report.html import map_page
 from torchtext_som.report.lattice import Lattice
 from torchtext_som.report.tables import write_csv
+from torchtext_som.report.view import MapView
 from torchtext_som.runs.dataset import Dataset
 from torchtext_som.runs.results import write_results
 from torchtext_som.runs.settings import Settings
@@ -82,10 +83,11 @@ def run_map(
             scores["neighbours_kept"] = _neighbours_kept(data, result.nodes, grid)
     if board:
         with monitor.stage("report"):
-            _draw(board, result, placed)
+            view = result.view()
+            _draw(board, result, view, placed)
             write_results(board.folder / "assignments.csv", data, result.placement, monitor)
             _write_files(board.folder, data, result, settings.report.text)
-            _project(board.folder, result)  # last: it wants the core that the painter had
+            _project(board.folder, mapper, view)  # last: it wants the core that the painter had
     described = {"topic_sizes": result.sizes.tolist(), "topic_keywords": result.keywords}
     return metrics | scores | described
 
@@ -129,9 +131,8 @@ def _write_files(folder: Path, data: Dataset, result: TextMap, text: bool) -> No
     write_text(folder / "map.svg", map_svg(view))
 
 
-def _draw(board: Board, result: TextMap, placed: Mapping[int, np.ndarray]) -> None:
+def _draw(board: Board, result: TextMap, view: MapView, placed: Mapping[int, np.ndarray]) -> None:
     """`placed` is each document's node at some epochs."""
-    view = result.view()
     shape, leading = (len(view.positions), len(result.keywords)), {}
     for epoch, nodes in placed.items():
         # By the topics that its documents end in, a node's colour means the same at every epoch.
@@ -145,11 +146,10 @@ def _draw(board: Board, result: TextMap, placed: Mapping[int, np.ndarray]) -> No
     board.text("keywords", [("topic", "documents", "keywords"), *rows])
 
 
-def _project(folder: Path, result: TextMap) -> None:
-    view = result.view()
+def _project(folder: Path, mapper: Mapper, view: MapView) -> None:
     about = {
         "keywords": [" ".join(words[:3]) for words in view.node_keywords],
         "topic": view.node_topics.tolist(),
         "documents": view.hits.tolist(),
     }
-    write_projector(folder, result.pipeline.model.som_.codebook.numpy(force=True), about)
+    write_projector(folder, mapper.model.som_.codebook.numpy(force=True), about)
